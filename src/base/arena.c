@@ -1,0 +1,121 @@
+#include "base/arena.h"
+
+#include "base/limits.h"
+#include "base/span.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
+#endif
+
+enum { SMALLEST_BLOCK = 1024, LARGEST_SHARED_BLOCK = 64 << 10, FIRST_CAPACITY = 8 };
+
+struct arena_block {
+    struct arena_block *next;
+    size_t used, size;
+    _Alignas(max_align_t) uint8_t data[];
+};
+
+bool arena_run(struct arena *arena, arena_job *job, void *context, struct error *error)
+{
+    jmp_buf *const outer_escape = arena->escape;
+    struct error *const outer_error = arena->error;
+    jmp_buf escape;
+    volatile bool done = false;
+    arena->escape = &escape;
+    arena->error = error;
+    if (setjmp(escape) == 0)
+        done = job(arena, context, error);
+    arena->escape = outer_escape;
+    arena->error = outer_error;
+    return done;
+}
+
+void arena_abandon(struct arena *arena, const struct error *error)
+{
+    if (arena->error != error)
+        *arena->error = *error;
+    longjmp(*arena->escape, 1);
+}
+
+void arena_over_limit(struct arena *arena, const char *what, size_t limit)
+{
+    fail(arena->error, CAUSE_LIMIT, "past the limit of %zu %s", limit, what);
+    arena_abandon(arena, arena->error);
+}
+
+static struct arena_block *add_block(struct arena *arena, size_t needed)
+{
+    const size_t usual = min_size(max_size(arena->bytes, SMALLEST_BLOCK), LARGEST_SHARED_BLOCK);
+    const size_t size = max_size(needed, usual);
+    if (arena->bytes + size > LIMIT_DECODE_BYTES)
+        arena_over_limit(arena, "bytes of memory for one resource", LIMIT_DECODE_BYTES);
+    struct arena_block *block = calloc(1, sizeof *block + size);
+    if (!block) {
+        fail_memory(arena->error);
+        arena_abandon(arena, arena->error);
+    }
+    ASAN_POISON_MEMORY_REGION(block->data, size);
+    block->size = size;
+    arena->bytes += size;
+    /* A block that one item fills goes second, so that the first keeps serving small items. */
+    struct arena_block **link =
+        arena->blocks && needed >= usual ? &arena->blocks->next : &arena->blocks;
+    block->next = *link;
+    *link = block;
+    return block;
+}
+
+void *arena_array(struct arena *arena, size_t count, size_t size)
+{
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > LIMIT_DECODE_BYTES)
+        arena_over_limit(arena, "bytes of memory for one resource", LIMIT_DECODE_BYTES);
+    /* The spare byte lets AddressSanitizer see an overrun. */
+    const size_t padded = (size_t)align_up(bytes + 1, _Alignof(max_align_t));
+    struct arena_block *block = arena->blocks;
+    if (!block || block->size - block->used < padded)
+        block = add_block(arena, padded);
+    void *item = block->data + block->used;
+    block->used += padded;
+    ASAN_UNPOISON_MEMORY_REGION(item, bytes);
+    return item;
+}
+
+void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
+{
+    const bool full = count == 0 || (count >= FIRST_CAPACITY && (count & (count - 1)) == 0);
+    if (!full)
+        return items;
+    void *larger = arena_array(arena, max_size(2 * count, FIRST_CAPACITY), size);
+    return count ? memcpy(larger, items, count * size) : larger;
+}
+
+char *arena_format(struct arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = ARENA_NEW(arena, char, size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_free(struct arena *arena)
+{
+    while (arena->blocks) {
+        struct arena_block *next = arena->blocks->next;
+        free(arena->blocks);
+        arena->blocks = next;
+    }
+    arena->bytes = 0;
+}

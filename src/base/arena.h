@@ -1,0 +1,48 @@
+/*
+ * Memory that is freed all at once.
+ *
+ * Allocation is allowed only inside arena_run() and never returns NULL: when memory or a limit runs
+ * out, the whole job is abandoned. A shortage can therefore never turn into a different result. The
+ * price is that a job must hold no lock, descriptor or heap block of its own while it allocates.
+ */
+#ifndef BASE_ARENA_H
+#define BASE_ARENA_H
+
+#include "base/error.h"
+
+#include <setjmp.h>
+#include <stddef.h>
+
+struct arena_block;
+
+/* All zero is an empty arena. One thread at a time may allocate from it. */
+struct arena {
+    struct arena_block *blocks;
+    size_t bytes;
+    jmp_buf *escape;
+    struct error *error;
+};
+
+typedef bool arena_job(struct arena *arena, void *context, struct error *error);
+
+/* Returns the job's result, or false if it was abandoned. Runs may nest. */
+bool arena_run(struct arena *arena, arena_job *job, void *context, struct error *error);
+
+/* Ends the innermost run with this error. */
+_Noreturn void arena_abandon(struct arena *arena, const struct error *error);
+_Noreturn void arena_over_limit(struct arena *arena, const char *what, size_t limit);
+
+/* Zeroed room for `count` items. */
+void *arena_array(struct arena *arena, size_t count, size_t size);
+#define ARENA_NEW(arena, type, count) ((type *)arena_array(arena, count, sizeof(type)))
+
+/* Makes room for item number `count` of an array that has only ever grown through this call. */
+void *arena_grow(struct arena *arena, void *items, size_t count, size_t size);
+#define ARENA_PUSH(arena, items, count)                                                            \
+    ((items) = arena_grow(arena, items, count, sizeof *(items)), &(items)[(count)++])
+
+char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+void arena_free(struct arena *arena);
+
+#endif

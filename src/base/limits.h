@@ -1,0 +1,47 @@
+/* Every bound on untrusted input. edenfs(1) lists the same figures under LIMITS. */
+#ifndef BASE_LIMITS_H
+#define BASE_LIMITS_H
+
+enum {
+    /* One sub-block, ZAP entry or loose resource in memory. A retail track bank is 2.8 MB. */
+    LIMIT_UNPACKED_BYTES = 64 << 20,
+    /* Everything that one decode allocates, and one generated file. */
+    LIMIT_DECODE_BYTES = 256 << 20,
+    /* Retail blocks hold under ten. */
+    LIMIT_SUB_BLOCKS = 1024,
+    /* Of a ZAP, or of one folder on a disc or the host. scripts.zap has 276. */
+    LIMIT_ENTRIES = 65536,
+    /* Entries in the whole tree, so that folders that lead to each other end. */
+    LIMIT_NODES = 4000000,
+    /* Folders within folders, counted from the mount's root. */
+    LIMIT_FOLDER_DEPTH = 32,
+    /* Archives within archives: a group in a ZAP on a disc in a folder is 3. */
+    LIMIT_ARCHIVE_DEPTH = 6,
+    /* A cue sheet or a script. */
+    LIMIT_TEXT_BYTES = 4 << 20,
+    /* One name in the tree, as on any Linux file system. */
+    LIMIT_NAME_BYTES = 255,
+    LIMIT_LABEL_BYTES = 120,
+    /* The PlayStation's whole video memory is 4096 by 512 at 4 bits a pixel. */
+    LIMIT_PICTURE_SIDE = 8192,
+    LIMIT_PICTURE_PIXELS = 16 << 20,
+    /* Pages, uploads or TIM palettes in one resource. Retail banks hold 16. */
+    LIMIT_PICTURES = 1024,
+    /* Material mappings in one model. Retail scenes have a few hundred. */
+    LIMIT_MATERIALS = 4096,
+    /* Samples in a group, or streams in an XA file. */
+    LIMIT_SOUNDS = 8192,
+    LIMIT_SAMPLE_RATE = 192000,
+    /* Scenes in one sub-block. */
+    LIMIT_SCENES = 16,
+    /* Records in one table of a model, and objects in a scene. Retail scenes have about 2,000. */
+    LIMIT_RECORDS = 32768,
+    /* In one scene, after instancing. Retail stages have about 35,000. */
+    LIMIT_TRIANGLES = 500000,
+    /* Pixels visited for one preview. A car takes under a million. */
+    LIMIT_PREVIEW_PIXELS = 50000000,
+    /* Records and faces examined for one resource. A retail-sized scene takes about a million. */
+    LIMIT_SOLVER_STEPS = 30000000,
+};
+
+#endif
