@@ -1,0 +1,39 @@
+/* A folder of stored files: on the host, on a disc or in a ZAP. */
+#ifndef ARCHIVE_CATALOG_H
+#define ARCHIVE_CATALOG_H
+
+#include "base/source.h"
+
+struct catalog;
+
+struct member {
+    const char *name; /* as stored, and so not yet safe */
+    const struct source *file;
+    const struct catalog *folder;
+    /* Why it cannot be read. A file then gives only its size; `file` and `folder` may both be NULL.
+     */
+    const struct error *problem;
+    bool is_cd_audio; /* 16-bit stereo at 44.1 kHz with no header */
+};
+
+struct members {
+    struct member *items;
+    size_t count;
+};
+
+/* Embedded first in a larger struct. Listing allocates from the arena and changes nothing else. */
+struct catalog {
+    bool (*list)(const struct catalog *catalog, struct arena *arena, struct members *out,
+                 struct error *error);
+};
+
+struct member *members_add(struct arena *arena, struct members *members, const char *name);
+void member_set_problem(struct arena *arena, struct member *member, const struct error *problem);
+
+/* The readable file of this name: an exact match first, else one that differs in ASCII case. */
+const struct member *members_find(const struct members *members, const char *name);
+
+/* A catalog whose members are already known. */
+const struct catalog *catalog_of_members(struct arena *arena, struct members members);
+
+#endif

@@ -1,0 +1,13 @@
+/* Eden's ZAP: LZ77 entries followed by a tree of their names. */
+#ifndef ARCHIVE_ZAP_H
+#define ARCHIVE_ZAP_H
+
+#include "archive/catalog.h"
+
+bool zap_has_magic(struct span head);
+
+/* Where the name tree cannot be read, the entries are numbered and a problem member says why. */
+bool zap_open(struct arena *arena, const struct source *file, const struct catalog **root,
+              struct error *error);
+
+#endif
