@@ -1,0 +1,50 @@
+/* Everything that one resource decodes into. It lives in one arena, and points into stored bytes.
+ */
+#ifndef ASSET_ASSET_H
+#define ASSET_ASSET_H
+
+#include "asset/report.h"
+#include "asset/scene.h"
+#include "base/source.h"
+
+enum picture_role {
+    PICTURE_PAGE,
+    PICTURE_MIP,
+    PICTURE_INDICES,
+    PICTURE_PALETTES,
+    PICTURE_IMAGE,
+    PICTURE_VARIANT, /* the image under one of its palettes */
+};
+
+struct picture {
+    enum picture_role role;
+    uint32_t number, level;
+    struct image image;
+};
+
+struct sound {
+    uint32_t number;           /* its place in stored order */
+    const struct source *data; /* a whole RIFF file, or 16-bit PCM */
+    bool is_riff;
+    uint32_t rate, channels;
+    struct fact origin[2]; /* bank and sample, or file and channel */
+};
+
+struct model {
+    const char *format;
+    const struct scene *scene; /* NULL where nothing resolved */
+    bool unplaced;             /* its meshes are each in their own coordinates */
+    double explained;          /* share of its non-zero bytes */
+    struct report report;
+};
+
+struct asset {
+    struct picture *pictures;
+    struct sound *sounds;
+    struct model *models;
+    size_t picture_count, sound_count, model_count;
+    const struct source *movie;
+    struct report report;
+};
+
+#endif

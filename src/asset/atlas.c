@@ -1,0 +1,149 @@
+#include "asset/atlas.h"
+
+#include "base/limits.h"
+
+#include <stdlib.h>
+
+#define STAND_IN 0x80000000U
+
+struct placement {
+    struct tile *tile;
+    int32_t left, top, right, bottom; /* inclusive, from the corner that the tile was added with */
+    uint32_t material;
+};
+
+static bool same_tile(const struct tile *a, const struct tile *b)
+{
+    return a->page == b->page && a->palette.data == b->palette.data && a->x == b->x &&
+           a->y == b->y && a->width == b->width && a->height == b->height;
+}
+
+uint32_t atlas_material(struct atlas *atlas, struct scene_builder *builder, struct tile tile)
+{
+    uint32_t index = 0;
+    while (index < atlas->count && !same_tile(&atlas->tiles[index], &tile))
+        index++;
+    if (index == atlas->count)
+        *ARENA_PUSH(builder->scratch, atlas->tiles, atlas->count) = tile;
+    return STAND_IN | index;
+}
+
+static void grow_to_faces(const struct scene *draft, struct placement *placements)
+{
+    for (size_t i = 0; i < draft->triangle_count; i++) {
+        const struct triangle *triangle = &draft->triangles[i];
+        for (size_t k = 0; k < 3 && triangle->material & STAND_IN; k++) {
+            struct placement *place = &placements[triangle->material & ~STAND_IN];
+            const int32_t u = (int32_t)draft->corners[triangle->corners[k]].u;
+            const int32_t v = (int32_t)draft->corners[triangle->corners[k]].v;
+            place->left = u < place->left ? u : place->left;
+            place->right = u > place->right ? u : place->right;
+            place->top = v < place->top ? v : place->top;
+            place->bottom = v > place->bottom ? v : place->bottom;
+        }
+    }
+}
+
+static int taller_first(const void *a, const void *b)
+{
+    const struct tile *first = ((const struct placement *)a)->tile;
+    const struct tile *second = ((const struct placement *)b)->tile;
+    if (first->height != second->height)
+        return first->height > second->height ? -1 : 1;
+    return (first > second) - (first < second);
+}
+
+/* Shelves, tallest first, in a picture about as wide as high. */
+static void pack_tiles(struct arena *scratch, const struct placement *placements,
+                       struct image *image)
+{
+    struct placement *order = ARENA_NEW(scratch, struct placement, image->tile_count);
+    uint64_t area = 0;
+    uint32_t widest = 0;
+    for (size_t i = 0; i < image->tile_count; i++) {
+        const uint32_t width = placements[i].tile->width + 2 * TILE_PADDING;
+        area += (uint64_t)width * (placements[i].tile->height + 2 * TILE_PADDING);
+        widest = width > widest ? width : widest;
+        order[i] = placements[i];
+    }
+    qsort(order, image->tile_count, sizeof *order, taller_first);
+    image->width = 1;
+    while (image->width < widest || (uint64_t)image->width * image->width * 2 < area)
+        image->width *= 2;
+    uint32_t x = image->width;
+    uint32_t shelf = 0;
+    for (size_t i = 0; i < image->tile_count; i++) {
+        struct tile *tile = order[i].tile;
+        if (x + tile->width + 2 * TILE_PADDING > image->width) {
+            x = 0;
+            shelf = image->height;
+            image->height += tile->height + 2 * TILE_PADDING;
+        }
+        tile->atlas_x = x + TILE_PADDING;
+        tile->atlas_y = shelf + TILE_PADDING;
+        x += tile->width + 2 * TILE_PADDING;
+    }
+    if ((uint64_t)image->width * image->height > LIMIT_PICTURE_PIXELS)
+        arena_over_limit(scratch, "pixels in a texture atlas", LIMIT_PICTURE_PIXELS);
+}
+
+static void move_faces(struct scene_builder *builder, const struct placement *placements,
+                       const struct image *image)
+{
+    struct scene *draft = &builder->draft;
+    bool *moved = ARENA_NEW(builder->scratch, bool, draft->corner_count);
+    for (size_t i = 0; i < draft->triangle_count; i++) {
+        struct triangle *triangle = &draft->triangles[i];
+        if (!(triangle->material & STAND_IN))
+            continue;
+        const struct placement *place = &placements[triangle->material & ~STAND_IN];
+        triangle->material = place->material;
+        for (size_t k = 0; k < 3; k++) {
+            struct corner *corner = &draft->corners[triangle->corners[k]];
+            if (moved[triangle->corners[k]])
+                continue;
+            moved[triangle->corners[k]] = true;
+            /* A stored UV names a texel, so it goes to that texel's centre. */
+            corner->u = (corner->u - (float)place->left + (float)place->tile->atlas_x + 0.5F) /
+                        (float)image->width;
+            corner->v = (corner->v - (float)place->top + (float)place->tile->atlas_y + 0.5F) /
+                        (float)image->height;
+        }
+    }
+}
+
+void atlas_finish(const struct atlas *atlas, struct scene_builder *builder,
+                  const char *texture_name)
+{
+    /* One material for each kind of alpha, so that solid faces need no sorting in a viewer. */
+    static const char *const names[] = {"atlas", "atlas_cut_out", "atlas_blended"};
+    if (!atlas->count)
+        return;
+    struct tile *tiles = ARENA_NEW(builder->arena, struct tile, atlas->count);
+    struct placement *placements = ARENA_NEW(builder->scratch, struct placement, atlas->count);
+    for (size_t i = 0; i < atlas->count; i++) {
+        tiles[i] = atlas->tiles[i];
+        placements[i] = (struct placement){
+            &tiles[i], 0, 0, (int32_t)tiles[i].width - 1, (int32_t)tiles[i].height - 1, 0};
+    }
+    grow_to_faces(&builder->draft, placements);
+    for (size_t i = 0; i < atlas->count; i++) {
+        tiles[i].x += placements[i].left;
+        tiles[i].y += placements[i].top;
+        tiles[i].width = (uint32_t)(placements[i].right - placements[i].left + 1);
+        tiles[i].height = (uint32_t)(placements[i].bottom - placements[i].top + 1);
+    }
+    struct image image = {.format = PIXELS_ATLAS, .tiles = tiles, .tile_count = atlas->count};
+    pack_tiles(builder->scratch, placements, &image);
+
+    const uint32_t index = builder_texture(
+        builder, (struct texture){texture_name, image, ALPHA_NONE, NO_INDEX, NO_INDEX});
+    struct texture *texture = &builder->draft.textures[index];
+    for (size_t i = 0; i < atlas->count; i++) {
+        const enum alpha alpha = tile_alpha(&tiles[i]);
+        texture->alpha = alpha > texture->alpha ? alpha : texture->alpha;
+        placements[i].material = builder_material(
+            builder, (struct material){names[alpha], index, alpha, {255, 255, 255}, true});
+    }
+    move_faces(builder, placements, &image);
+}

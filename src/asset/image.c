@@ -1,0 +1,215 @@
+#include "asset/image.h"
+
+enum { GREY_STEP = 17, STP_BIT = 0x8000 };
+
+/* Colours are packed with red in the low byte. */
+static uint32_t pack(uint32_t red, uint32_t green, uint32_t blue, uint32_t alpha)
+{
+    return red | green << 8 | blue << 16 | alpha << 24;
+}
+
+static uint32_t psx_colour(uint32_t word, uint8_t stp_alpha)
+{
+    const uint32_t alpha = word == 0 ? 0 : word & STP_BIT ? stp_alpha : OPAQUE;
+    return pack(widen_5_bits(word), widen_5_bits(word >> 5), widen_5_bits(word >> 10), alpha);
+}
+
+static uint32_t pc_colour(uint32_t word)
+{
+    const uint32_t fives = (word >> 10 & 31) | (word & 0x3E0) << 3 | (word & 31) << 16;
+    return fives << 3 | (fives >> 2 & 0x070707) | (0 - (word >> 15)) << 24;
+}
+
+static void read_palette(struct span palette, uint8_t stp_alpha, uint32_t *colours, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        colours[i] = psx_colour(span_u16(palette, 2 * i), stp_alpha);
+}
+
+static uint8_t nibble(const uint8_t *row, size_t x)
+{
+    return row[x / 2] >> (x % 2 * 4) & 15;
+}
+
+uint8_t image_index_at(const struct image *page, uint32_t x, uint32_t y)
+{
+    return x < page->width && y < page->height ? nibble(page->pixels + y * page->stride, x) : 0;
+}
+
+uint32_t image_channels(const struct image *image)
+{
+    const bool indexed = image->format == PIXELS_INDEX4 || image->format == PIXELS_INDEX8;
+    return indexed && !image->palette.size ? 1 : 4;
+}
+
+static void render_indices(const struct image *image, const uint32_t *colours, const uint8_t *in,
+                           uint8_t *out)
+{
+    const bool is_4_bit = image->format == PIXELS_INDEX4;
+    for (size_t x = 0; x < image->width; x++) {
+        const uint8_t index = is_4_bit ? nibble(in, x) : in[x];
+        if (image->palette.size)
+            store_u32(out + 4 * x, colours[index]);
+        else
+            out[x] = is_4_bit ? (uint8_t)(index * GREY_STEP) : index;
+    }
+}
+
+static void render_row(const struct image *image, const uint32_t *colours,
+                       const uint8_t *restrict in, uint8_t *restrict out)
+{
+    const size_t width = image->width;
+    switch (image->format) {
+    case PIXELS_RGBA8:
+        memcpy(out, in, 4 * width);
+        break;
+    case PIXELS_RGB8:
+        for (size_t x = 0; x < width; x++)
+            store_u32(out + 4 * x, pack(in[3 * x], in[3 * x + 1], in[3 * x + 2], OPAQUE));
+        break;
+    case PIXELS_PC16:
+        for (size_t x = 0; x < width; x++)
+            store_u32(out + 4 * x, pc_colour(load_u16(in + 2 * x)));
+        break;
+    case PIXELS_PSX16:
+        for (size_t x = 0; x < width; x++)
+            store_u32(out + 4 * x, psx_colour(load_u16(in + 2 * x), image->stp_alpha));
+        break;
+    case PIXELS_INDEX4:
+    case PIXELS_INDEX8:
+        render_indices(image, colours, in, out);
+        break;
+    default: /* The grey under a page's tiles. */
+        for (size_t x = 0; x < width; x++)
+            store_u32(out + 4 * x,
+                      (uint32_t)nibble(in, x) * GREY_STEP * 0x010101U | pack(0, 0, 0, OPAQUE));
+        break;
+    }
+}
+
+static uint32_t composite(uint32_t over, uint32_t under)
+{
+    const uint32_t top = over >> 24;
+    const uint32_t bottom = (under >> 24) * (OPAQUE - top) / OPAQUE;
+    if (top == 0 || bottom == 0)
+        return top ? over : under;
+    uint32_t colour = (top + bottom) << 24;
+    for (uint32_t shift = 0; shift < 24; shift += 8) {
+        const uint32_t sum = (over >> shift & 255) * top + (under >> shift & 255) * bottom;
+        colour |= (sum + (top + bottom) / 2) / (top + bottom) << shift;
+    }
+    return colour;
+}
+
+static uint32_t wrap(int32_t origin, uint32_t offset)
+{
+    return ((uint32_t)origin + offset) % PAGE_SIDE;
+}
+
+static uint32_t tile_colour(const struct tile *tile, const uint32_t colours[16], uint32_t column,
+                            uint32_t row)
+{
+    const uint32_t x = wrap(tile->x, column);
+    const uint32_t y = wrap(tile->y, row);
+    const uint32_t colour = colours[image_index_at(tile->page, x, y)];
+    return tile->upper_layer ? composite(colours[image_index_at(tile->upper_layer, x, y)], colour)
+                             : colour;
+}
+
+static void draw_in_place(const struct image *image, const struct tile *tile,
+                          const uint32_t colours[16], uint8_t *out, size_t stride)
+{
+    for (uint32_t row = 0; row < tile->height; row++) {
+        const size_t y = wrap(tile->y, row);
+        for (uint32_t column = 0; y < image->height && column < tile->width; column++) {
+            const size_t x = wrap(tile->x, column);
+            if (x < image->width)
+                store_u32(out + y * stride + 4 * x, tile_colour(tile, colours, column, row));
+        }
+    }
+}
+
+/* Padding repeats the edge, so that filtering never picks up a neighbour. */
+static void draw_padded(const struct tile *tile, const uint32_t colours[16], uint8_t *out,
+                        size_t stride)
+{
+    const size_t width = tile->width;
+    uint8_t *const first =
+        out + tile->atlas_y * stride + 4 * (size_t)(tile->atlas_x - TILE_PADDING);
+    uint8_t *const last = first + (tile->height - 1) * stride;
+    for (uint32_t row = 0; row < tile->height; row++) {
+        uint8_t *line = first + row * stride + 4 * (size_t)TILE_PADDING;
+        for (uint32_t column = 0; column < width; column++)
+            store_u32(line + 4 * (size_t)column, tile_colour(tile, colours, column, row));
+        for (size_t step = 1; step <= TILE_PADDING; step++) {
+            memcpy(line - 4 * step, line, 4);
+            memcpy(line + 4 * (width - 1 + step), line + 4 * (width - 1), 4);
+        }
+    }
+    const size_t padded_row = 4 * (width + 2 * (size_t)TILE_PADDING);
+    for (size_t step = 1; step <= TILE_PADDING; step++) {
+        memcpy(first - step * stride, first, padded_row);
+        memcpy(last + step * stride, last, padded_row);
+    }
+}
+
+void image_render(const struct image *image, uint8_t *out, size_t stride)
+{
+    uint32_t colours[256];
+    read_palette(image->palette, image->stp_alpha, colours, COUNT_OF(colours));
+    for (size_t y = 0; y < image->height; y++)
+        if (image->format == PIXELS_ATLAS)
+            memset(out + y * stride, 0, 4 * (size_t)image->width);
+        else
+            render_row(image, colours, image->pixels + y * image->stride, out + y * stride);
+    /* Backwards, so that where tiles of a page overlap, the first one shows. */
+    for (size_t i = image->tile_count; i-- > 0;) {
+        const struct tile *tile = &image->tiles[i];
+        read_palette(tile->palette, tile->page->stp_alpha, colours, 16);
+        if (image->format == PIXELS_PAGE)
+            draw_in_place(image, tile, colours, out, stride);
+        else
+            draw_padded(tile, colours, out, stride);
+    }
+}
+
+/* Bit 0 of the result marks a clear pixel, and bit 1 one that is partly clear. */
+static uint32_t alpha_marks(uint32_t colour)
+{
+    const uint32_t alpha = colour >> 24;
+    return (uint32_t)(alpha == 0) | (uint32_t)(alpha - 1 < OPAQUE - 1) << 1;
+}
+
+static enum alpha alpha_of_marks(uint32_t marks)
+{
+    return marks & 2 ? ALPHA_BLENDED : marks ? ALPHA_CUT_OUT : ALPHA_NONE;
+}
+
+enum alpha image_alpha(const struct image *image)
+{
+    uint32_t marks = 0;
+    for (size_t y = 0; y < image->height; y++) {
+        const uint8_t *row = image->pixels + y * image->stride;
+        if (image->format == PIXELS_RGBA8)
+            for (size_t x = 0; x < image->width; x++)
+                marks |= alpha_marks(load_u32(row + 4 * x));
+        else
+            for (size_t x = 0; x < image->width; x++)
+                marks |= load_u16(row + 2 * x) < STP_BIT;
+    }
+    return alpha_of_marks(marks);
+}
+
+enum alpha tile_alpha(const struct tile *tile)
+{
+    uint32_t colours[16];
+    uint32_t possible = 0;
+    read_palette(tile->palette, tile->page->stp_alpha, colours, COUNT_OF(colours));
+    for (size_t i = 0; i < COUNT_OF(colours); i++)
+        possible |= alpha_marks(colours[i]);
+    uint32_t marks = 0;
+    for (uint32_t row = 0; row < tile->height && marks != possible; row++)
+        for (uint32_t column = 0; column < tile->width; column++)
+            marks |= alpha_marks(tile_colour(tile, colours, column, row));
+    return alpha_of_marks(marks);
+}

@@ -1,0 +1,66 @@
+/* A picture as a view of stored pixels. Nothing is converted until it is rendered. */
+#ifndef ASSET_IMAGE_H
+#define ASSET_IMAGE_H
+
+#include "base/span.h"
+
+enum { PAGE_SIDE = 256, PALETTE_BYTES = 32, OPAQUE = 255, HALF_CLEAR = 128 };
+
+enum pixel_format {
+    PIXELS_RGBA8,
+    PIXELS_RGB8,
+    PIXELS_PC16,   /* A1R5G5B5 */
+    PIXELS_PSX16,  /* red lowest, STP on top */
+    PIXELS_INDEX4, /* low nibble first */
+    PIXELS_INDEX8,
+    PIXELS_PAGE,  /* tiles drawn where they are stored, over their page in grey */
+    PIXELS_ATLAS, /* tiles drawn where they were packed, with padding */
+};
+
+enum alpha { ALPHA_NONE, ALPHA_CUT_OUT, ALPHA_BLENDED };
+
+struct image;
+
+/* A rectangle of a 4-bit page with one palette. Its coordinates wrap within the page. */
+struct tile {
+    const struct image *page;
+    const struct image *upper_layer; /* drawn over the page, or NULL */
+    struct span palette;
+    int32_t x, y;
+    uint32_t width, height;
+    uint32_t atlas_x, atlas_y;
+};
+
+enum { TILE_PADDING = 2 };
+
+struct image {
+    uint32_t width, height;
+    enum pixel_format format;
+    const uint8_t *pixels;
+    size_t stride;
+    struct span palette; /* PSX words. An indexed image with none is a grey ramp. */
+    uint8_t stp_alpha;
+    const struct tile *tiles;
+    size_t tile_count;
+};
+
+static inline uint8_t widen_5_bits(uint32_t value)
+{
+    return (uint8_t)((value & 31) << 3 | (value & 31) >> 2);
+}
+
+/* 1 for grey, else 4 for RGBA. */
+uint32_t image_channels(const struct image *image);
+
+/* Writes every pixel, with rows `stride` bytes apart. */
+void image_render(const struct image *image, uint8_t *out, size_t stride);
+
+/* For PC pages. */
+enum alpha image_alpha(const struct image *image);
+
+enum alpha tile_alpha(const struct tile *tile);
+
+/* The 4-bit index at a place in a page, which is 0 past its edges. */
+uint8_t image_index_at(const struct image *page, uint32_t x, uint32_t y);
+
+#endif

@@ -1,0 +1,244 @@
+#include "asset/scene_builder.h"
+
+#include "base/limits.h"
+
+enum { LIMIT_VERTICES = 3 * LIMIT_TRIANGLES };
+
+static uint32_t next_index(const struct scene_builder *builder, size_t count, size_t limit,
+                           const char *what)
+{
+    if (count >= limit)
+        arena_over_limit(builder->scratch, what, limit);
+    return (uint32_t)count;
+}
+
+uint32_t builder_object(struct scene_builder *builder, const char *name, uint32_t traits)
+{
+    struct scene *draft = &builder->draft;
+    builder->object = next_index(builder, draft->object_count, LIMIT_RECORDS, "objects in a scene");
+    const struct scene_object object = {.name = arena_format(builder->arena, "%s", name),
+                                        .traits = traits};
+    *ARENA_PUSH(builder->scratch, draft->objects, draft->object_count) = object;
+    builder->mirrored = false;
+    return builder->object;
+}
+
+uint32_t builder_position(struct scene_builder *builder, struct vec3 position)
+{
+    struct scene *draft = &builder->draft;
+    const uint32_t index =
+        next_index(builder, draft->position_count, LIMIT_VERTICES, "vertices in a scene");
+    *ARENA_PUSH(builder->scratch, draft->positions, draft->position_count) =
+        transform_point(&builder->axes, position);
+    return index;
+}
+
+static uint32_t add_normal(struct scene_builder *builder, struct vec3 normal)
+{
+    struct scene *draft = &builder->draft;
+    const double length = vec3_length(normal);
+    const uint32_t index =
+        next_index(builder, draft->normal_count, LIMIT_VERTICES, "normals in a scene");
+    /* A normal with no direction stays zero, until builder_finish() puts the face's in its place.
+     */
+    *ARENA_PUSH(builder->scratch, draft->normals, draft->normal_count) =
+        length > 1e-18 && length < 1e30 ? vec3_scale(normal, (float)(1 / length))
+                                        : (struct vec3){0};
+    return index;
+}
+
+uint32_t builder_normal(struct scene_builder *builder, struct vec3 normal)
+{
+    return add_normal(builder, transform_point(&builder->axes, normal));
+}
+
+uint32_t builder_corner(struct scene_builder *builder, struct corner corner)
+{
+    struct scene *draft = &builder->draft;
+    const uint32_t index =
+        next_index(builder, draft->corner_count, LIMIT_VERTICES, "corners in a scene");
+    *ARENA_PUSH(builder->scratch, draft->corners, draft->corner_count) = corner;
+    return index;
+}
+
+uint32_t builder_texture(struct scene_builder *builder, struct texture texture)
+{
+    struct scene *draft = &builder->draft;
+    texture.name = arena_format(builder->arena, "%s", texture.name);
+    *ARENA_PUSH(builder->scratch, draft->textures, draft->texture_count) = texture;
+    return (uint32_t)draft->texture_count - 1;
+}
+
+uint32_t builder_material(struct scene_builder *builder, struct material material)
+{
+    struct scene *draft = &builder->draft;
+    for (uint32_t i = 0; i < draft->material_count; i++)
+        if (strcmp(draft->materials[i].name, material.name) == 0)
+            return i;
+    const uint32_t index =
+        next_index(builder, draft->material_count, LIMIT_MATERIALS, "materials in a scene");
+    material.name = arena_format(builder->arena, "%s", material.name);
+    *ARENA_PUSH(builder->scratch, draft->materials, draft->material_count) = material;
+    return index;
+}
+
+uint32_t builder_black(struct scene_builder *builder)
+{
+    return builder_material(builder, (struct material){.name = "black", .texture = NO_INDEX});
+}
+
+uint32_t builder_untextured(struct scene_builder *builder)
+{
+    return builder_material(builder, (struct material){
+                                         .name = "untextured",
+                                         .texture = NO_INDEX,
+                                         .colour = UNTEXTURED_GREY,
+                                     });
+}
+
+void builder_triangle(struct scene_builder *builder, uint32_t a, uint32_t b, uint32_t c,
+                      uint32_t material)
+{
+    struct scene *draft = &builder->draft;
+    const struct triangle triangle = {
+        {a, builder->mirrored ? c : b, builder->mirrored ? b : c}, builder->object, material};
+    for (size_t i = 0; i < 3; i++) {
+        const struct corner *corner = &draft->corners[triangle.corners[i]];
+        if (corner->position == draft->corners[triangle.corners[(i + 1) % 3]].position) {
+            builder->collapsed++;
+            return;
+        }
+        if (!vec3_is_sane(draft->positions[corner->position]) || !is_sane(corner->u) ||
+            !is_sane(corner->v)) {
+            builder->unusable++;
+            return;
+        }
+    }
+    next_index(builder, draft->triangle_count, LIMIT_TRIANGLES, "triangles in a scene");
+    *ARENA_PUSH(builder->scratch, draft->triangles, draft->triangle_count) = triangle;
+}
+
+void builder_face(struct scene_builder *builder, const struct corner *corners, size_t count,
+                  uint32_t material)
+{
+    const uint32_t first = (uint32_t)builder->draft.corner_count;
+    for (size_t i = 0; i < count; i++)
+        builder_corner(builder, corners[i]);
+    builder_triangle(builder, first, first + 1, first + 2, material);
+    if (count == 4)
+        builder_triangle(builder, first + 2, first + 1, first + 3, material);
+}
+
+/* A stable counting sort. */
+static struct triangle *sort_triangles(const struct scene_builder *builder, struct arena *arena,
+                                       const struct triangle *in, bool by_object)
+{
+    const struct scene *draft = &builder->draft;
+    const size_t keys = by_object ? draft->object_count : draft->material_count;
+    size_t *starts = ARENA_NEW(builder->scratch, size_t, keys + 1);
+    struct triangle *out = ARENA_NEW(arena, struct triangle, draft->triangle_count);
+    for (size_t i = 0; i < draft->triangle_count; i++)
+        starts[(by_object ? in[i].object : in[i].material) + 1]++;
+    for (size_t key = 0; key < keys; key++)
+        starts[key + 1] += starts[key];
+    for (size_t i = 0; i < draft->triangle_count; i++)
+        out[starts[by_object ? in[i].object : in[i].material]++] = in[i];
+    return out;
+}
+
+static void gather_objects(const struct scene_builder *builder, struct scene *scene)
+{
+    scene->objects = ARENA_NEW(builder->arena, struct scene_object, builder->draft.object_count);
+    scene->object_count = 0;
+    uint32_t drafted = NO_INDEX;
+    for (size_t i = 0; i < scene->triangle_count; i++) {
+        struct triangle *triangle = &scene->triangles[i];
+        if (triangle->object != drafted) {
+            drafted = triangle->object;
+            scene->objects[scene->object_count] = builder->draft.objects[drafted];
+            scene->objects[scene->object_count++].first = i;
+        }
+        triangle->object = (uint32_t)scene->object_count - 1;
+        scene->objects[triangle->object].count++;
+    }
+}
+
+/* The stored direction is unstated. Roads face up; failing that, normals; failing that, outward. */
+static bool faces_backward(const struct scene *scene)
+{
+    double upward = 0;
+    double agreeing = 0;
+    double outward = 0;
+    struct box bounds = box_empty();
+    for (size_t i = 0; i < scene->triangle_count; i++)
+        for (size_t k = 0; k < 3; k++)
+            box_include(&bounds, scene_point(scene, &scene->triangles[i], k));
+    const struct vec3 centre = vec3_middle(bounds.low, bounds.high);
+    for (size_t i = 0; i < scene->triangle_count; i++) {
+        const struct triangle *triangle = &scene->triangles[i];
+        const uint32_t traits = scene->objects[triangle->object].traits;
+        const struct vec3 normal = scene_face_normal(scene, triangle);
+        const uint32_t stored = scene->corners[triangle->corners[0]].normal;
+        if (traits & IS_ROAD)
+            upward += normal.y;
+        else if (traits & HAS_NORMALS && stored != NO_INDEX)
+            agreeing += vec3_dot(normal, scene->normals[stored]);
+        outward += scene->is_track
+                       ? normal.y
+                       : vec3_dot(normal, vec3_sub(scene_point(scene, triangle, 0), centre));
+    }
+    return (upward != 0 ? upward : agreeing != 0 ? agreeing : outward) < 0;
+}
+
+static void supply_missing_normals(struct scene_builder *builder, struct scene *scene)
+{
+    for (size_t i = 0; i < scene->triangle_count; i++) {
+        const struct triangle *triangle = &scene->triangles[i];
+        for (size_t k = 0; k < 3 && scene->objects[triangle->object].traits & HAS_NORMALS; k++) {
+            struct corner *corner = &scene->corners[triangle->corners[k]];
+            if (corner->normal != NO_INDEX &&
+                vec3_largest(builder->draft.normals[corner->normal]) > 0)
+                continue;
+            const struct vec3 normal = scene_face_normal(scene, triangle);
+            corner->normal =
+                add_normal(builder, vec3_length(normal) > 1e-15 ? normal : (struct vec3){0, 1, 0});
+        }
+    }
+}
+
+static void *keep(struct arena *arena, const void *items, size_t count, size_t size)
+{
+    return count ? memcpy(arena_array(arena, count, size), items, count * size) : NULL;
+}
+
+const struct scene *builder_finish(struct scene_builder *builder)
+{
+    const struct scene *draft = &builder->draft;
+    struct arena *arena = builder->arena;
+    if (!draft->triangle_count)
+        return NULL;
+    struct scene *scene = ARENA_NEW(arena, struct scene, 1);
+    *scene = *draft;
+    scene->forward = transform_point(&builder->axes, (struct vec3){0, 0, 1});
+    scene->triangles = sort_triangles(
+        builder, arena, sort_triangles(builder, builder->scratch, draft->triangles, false), true);
+    gather_objects(builder, scene);
+    if (faces_backward(scene)) {
+        for (size_t i = 0; i < scene->triangle_count; i++) {
+            uint32_t *corners = scene->triangles[i].corners;
+            const uint32_t second = corners[1];
+            corners[1] = corners[2];
+            corners[2] = second;
+        }
+    }
+    supply_missing_normals(builder, scene);
+    scene->normal_count = draft->normal_count;
+    scene->normals = keep(arena, draft->normals, draft->normal_count, sizeof *draft->normals);
+    scene->positions =
+        keep(arena, draft->positions, draft->position_count, sizeof *draft->positions);
+    scene->corners = keep(arena, draft->corners, draft->corner_count, sizeof *draft->corners);
+    scene->materials =
+        keep(arena, draft->materials, draft->material_count, sizeof *draft->materials);
+    scene->textures = keep(arena, draft->textures, draft->texture_count, sizeof *draft->textures);
+    return scene;
+}

@@ -1,0 +1,47 @@
+/* Collects faces in a game's own axes, then settles them into a scene. */
+#ifndef ASSET_SCENE_BUILDER_H
+#define ASSET_SCENE_BUILDER_H
+
+#include "asset/scene.h"
+#include "base/arena.h"
+
+#define UNTEXTURED_GREY                                                                            \
+    {                                                                                              \
+        160, 160, 160                                                                              \
+    }
+
+struct scene_builder {
+    struct arena *arena;   /* for the finished scene */
+    struct arena *scratch; /* for the draft */
+    struct scene draft;
+    struct transform axes; /* from the game's to Y up */
+    uint32_t object;       /* that new triangles join */
+    bool mirrored;         /* new triangles are turned over */
+    size_t unusable;       /* triangles left out for a NaN or an absurd number */
+    size_t collapsed;      /* triangles left out because they name a vertex twice */
+};
+
+/* Each returns the index of what it added. A new object becomes the current one. */
+uint32_t builder_object(struct scene_builder *builder, const char *name, uint32_t traits);
+uint32_t builder_position(struct scene_builder *builder, struct vec3 position);
+uint32_t builder_normal(struct scene_builder *builder, struct vec3 normal);
+uint32_t builder_corner(struct scene_builder *builder, struct corner corner);
+uint32_t builder_texture(struct scene_builder *builder, struct texture texture);
+/* A material of the same name is reused. */
+uint32_t builder_material(struct scene_builder *builder, struct material material);
+
+/* The two materials that every game has. */
+uint32_t builder_black(struct scene_builder *builder);
+uint32_t builder_untextured(struct scene_builder *builder);
+
+void builder_triangle(struct scene_builder *builder, uint32_t a, uint32_t b, uint32_t c,
+                      uint32_t material);
+/* Three corners, or four in the order TL, TR, BL, BR, which make two triangles. */
+void builder_face(struct scene_builder *builder, const struct corner *corners, size_t count,
+                  uint32_t material);
+
+/* Sorts the triangles, drops empty objects and settles the winding. NULL if there is no triangle.
+ */
+const struct scene *builder_finish(struct scene_builder *builder);
+
+#endif
