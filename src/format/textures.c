@@ -1,0 +1,138 @@
+/* A texture bank as pictures. */
+#include "format/models.h"
+
+bool textures_probe(struct probe *probe)
+{
+    enum { SMALLEST_GROUP_WITH_BANK = PROBE_BYTES };
+    const bool is_group = has_envelope(probe->head, 1, 16);
+    probe->kind = KIND_TEXTURES;
+    return has_envelope(probe->head, 1, 1) ||
+           (is_group && probe->source->size >= SMALLEST_GROUP_WITH_BANK);
+}
+
+static void add_picture(struct decode *decode, struct picture picture)
+{
+    struct asset *asset = decode->asset;
+    *ARENA_PUSH(decode->arena, asset->pictures, asset->picture_count) = picture;
+}
+
+/* The largest level is taken to come first. */
+static void add_page(struct decode *decode, const struct upload *upload, uint32_t number)
+{
+    struct image image = upload->image;
+    const size_t pixel_bytes = image.stride / image.width;
+    size_t at = 0;
+    add_picture(decode, (struct picture){PICTURE_PAGE, number, 0, image});
+    for (uint32_t level = 1; level < upload->levels && image.width * image.height > 1; level++) {
+        at += image.stride * image.height;
+        image.width = (uint32_t)max_size(image.width / 2, 1);
+        image.height = (uint32_t)max_size(image.height / 2, 1);
+        image.stride = image.width * pixel_bytes;
+        if (!span_has(upload->data, at, (uint64_t)image.stride * image.height))
+            break;
+        image.pixels = upload->data.data + at;
+        add_picture(decode, (struct picture){PICTURE_MIP, number, level, image});
+    }
+}
+
+struct colouring {
+    struct decode *decode;
+    const struct bank *bank;
+    struct span model;
+    struct image *pages; /* one for each page of the bank */
+    size_t shown;        /* a second layer is drawn onto the first, and is no page of its own */
+    size_t tiles;
+};
+
+static void colour_pages(struct colouring *colouring, const struct psx_materials *materials)
+{
+    const struct bank *bank = colouring->bank;
+    for (size_t i = 0; i < materials->rectangles.count; i++) {
+        const struct tile *tile = &materials->tiles[i];
+        if (!tile->page)
+            continue;
+        struct image *page = &colouring->pages[tile->page - bank->pages];
+        struct tile *tiles = arena_grow(colouring->decode->arena, (struct tile *)page->tiles,
+                                        page->tile_count, sizeof *tiles);
+        tiles[page->tile_count++] = *tile;
+        page->tiles = tiles;
+        colouring->tiles++;
+        if (tile->upper_layer)
+            colouring->shown = bank_layered_pages(bank);
+    }
+}
+
+static bool colour_by_model(struct arena *scratch, void *context, struct error *error)
+{
+    (void)scratch;
+    (void)error;
+    struct colouring *colouring = context;
+    size_t count = 0;
+    const struct psx_materials *materials =
+        models_read_materials(colouring->decode, colouring->model, colouring->bank, &count);
+    for (size_t i = 0; i < count; i++)
+        colour_pages(colouring, &materials[i]);
+    return true;
+}
+
+/* An upload has no right colours without the mappings of the models that use it. */
+static void add_coloured_pages(struct decode *decode, const struct bank *bank)
+{
+    const struct block_view *block = decode->block;
+    struct colouring colouring = {
+        decode,           bank, {0}, ARENA_NEW(decode->arena, struct image, bank->page_count),
+        bank->page_count, 0};
+    for (size_t i = 0; i < bank->page_count; i++) {
+        colouring.pages[i] = bank->pages[i];
+        colouring.pages[i].format = PIXELS_PAGE;
+    }
+    for (uint32_t i = block->self + 1; i < block->count; i++) {
+        struct error damage;
+        struct bank later;
+        if (!bank_load(decode, i, &later, &damage) || later.upload_count)
+            break;
+        if (!kind_is_model(block->look(block, i)->kind) ||
+            !block->load(block, i, &colouring.model, &damage))
+            continue;
+        /* A model that is past a limit says so in its own folder, and does not cost the bank. */
+        if (!arena_run(decode->scratch, colour_by_model, &colouring, &damage) &&
+            error_is_passing(&damage))
+            arena_abandon(decode->scratch, &damage);
+    }
+    if (!colouring.tiles)
+        report_note(&decode->asset->report, "No model after this bank says which palette goes "
+                                            "where, so there are no coloured pages.");
+    for (uint32_t i = 0; colouring.tiles && i < colouring.shown; i++)
+        add_picture(decode, (struct picture){PICTURE_PAGE, i, 0, colouring.pages[i]});
+}
+
+bool textures_decode(struct decode *decode, struct error *error)
+{
+    struct report *report = &decode->asset->report;
+    struct bank bank;
+    if (!bank_parse(decode->arena, decode->bytes, decode->block->long_records, &bank, error))
+        return false;
+    if (!bank.upload_count) {
+        report_note(report, "This resource group holds no texture bank.");
+        return true;
+    }
+    report_text(report, "platform", bank.is_psx ? "PlayStation" : "PC");
+    report_count(report, "pages", bank.page_count);
+    for (uint32_t i = 0; i < bank.upload_count; i++) {
+        const struct upload *upload = &bank.uploads[i];
+        if (upload->kind == UPLOAD_UNKNOWN)
+            report_problem(report, CAUSE_VERSION, "texture %u has the unknown format 0x%X", i,
+                           upload->format);
+        else if (upload->kind == UPLOAD_PAGE)
+            add_page(decode, upload, i);
+        else
+            add_picture(decode, (struct picture){upload->kind == UPLOAD_INDICES ? PICTURE_INDICES
+                                                                                : PICTURE_PALETTES,
+                                                 i, 0, upload->image});
+        if (upload->kind == UPLOAD_PALETTES)
+            report_count(report, "palettes", upload->image.height);
+    }
+    if (bank.is_psx)
+        add_coloured_pages(decode, &bank);
+    return true;
+}
