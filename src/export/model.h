@@ -1,0 +1,28 @@
+/* A scene as OBJ with MTL, as binary glTF, and as a picture. */
+#ifndef EXPORT_MODEL_H
+#define EXPORT_MODEL_H
+
+#include "asset/asset.h"
+#include "base/buffer.h"
+
+#define TEXTURE_FOLDER "textures"
+
+struct export_options {
+    double scale;
+    bool z_up; /* OBJ only: glTF is always Y up */
+    bool compress;
+};
+
+enum { PREVIEW_WIDTH = 320, PREVIEW_HEIGHT = 240 };
+
+/* The header names what the model lacks. */
+void obj_append(struct buffer *out, const struct model *model, const char *mtl_name,
+                const struct export_options *options);
+void mtl_append(struct buffer *out, const struct scene *scene);
+void glb_append(struct buffer *out, const struct model *model,
+                const struct export_options *options);
+
+/* A PNG: a car from three quarters, a track from above. */
+void preview_append(struct buffer *out, const struct scene *scene, bool compress);
+
+#endif
