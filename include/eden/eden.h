@@ -1,0 +1,137 @@
+/*
+ * libeden: the archives of Eden Studios' racing games as a read-only tree of ordinary files.
+ *
+ * Nodes, names and listings belong to the tree, and stay valid until eden_close(). Every call may
+ * be made from any thread at any time, except eden_prepare_mount() and eden_close(). A call that
+ * can fail returns false or NULL, and then fills in `error` unless that is NULL. See eden(3).
+ */
+#ifndef EDEN_EDEN_H
+#define EDEN_EDEN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define EDEN_API __attribute__((visibility("default")))
+
+struct eden_tree;
+struct eden_node;
+struct eden_file;
+
+enum eden_status {
+    EDEN_OK,
+    EDEN_BAD_OPTION,
+    EDEN_SYSTEM,      /* the source cannot be opened or read, or has changed */
+    EDEN_UNSUPPORTED, /* not a kind of file that is read, or past a limit */
+    EDEN_DAMAGED,     /* a wrong CRC, missing bytes, a missing part */
+    EDEN_NO_MEMORY,
+    EDEN_NOT_FOUND,
+    EDEN_WRONG_TYPE, /* a folder where a file is needed, or the reverse */
+};
+
+struct eden_error {
+    enum eden_status status;
+    char text[512]; /* one printable line of UTF-8 */
+};
+
+enum eden_type {
+    EDEN_FOLDER,
+    EDEN_STORED,       /* bytes as the source has them, or unpacked */
+    EDEN_DECODED,      /* a picture, model, sound or movie */
+    EDEN_INFO,         /* info.json */
+    EDEN_ARCHIVE_INFO, /* archive.json */
+    EDEN_PROBLEM,      /* error.txt */
+    EDEN_ALIAS,        /* an unlisted link from a bare number to a folder beside it */
+};
+
+struct eden_entry {
+    const char *name;
+    const char *alias; /* the bare number that it also answers to, or NULL */
+    struct eden_node *node;
+};
+
+EDEN_API const char *eden_version(void);
+
+/* Whether this is one of the library's options, such as "cache=1M" or "mips", whatever its value.
+ */
+EDEN_API bool eden_is_option(const char *option);
+
+/* `path` is an archive, a loose file, a game folder or a disc image. `options` is as after -o, or
+ * NULL. */
+EDEN_API struct eden_tree *eden_open(const char *path, const char *options,
+                                     struct eden_error *error);
+
+/*
+ * For file systems, once, just before mounting: the tree will then never look into `mountpoint`,
+ * which may be NULL if it is unknown. If other users can see the mount, pass `shared`, and symlinks
+ * that leave the source are not followed.
+ */
+EDEN_API bool eden_prepare_mount(struct eden_tree *tree, const char *mountpoint, bool shared,
+                                 struct eden_error *error);
+
+/* Also closes any file that is still open. */
+EDEN_API void eden_close(struct eden_tree *tree);
+
+EDEN_API struct eden_node *eden_root(struct eden_tree *tree);
+
+/* When the source was last modified, in seconds since 1970. */
+EDEN_API int64_t eden_time(const struct eden_tree *tree);
+
+EDEN_API enum eden_type eden_type(const struct eden_node *node);
+
+/* A number unique to the node. One file may stand in several folders. */
+EDEN_API uint64_t eden_id(const struct eden_node *node);
+
+/* The folder that holds a folder. The root holds itself. */
+EDEN_API struct eden_node *eden_parent(const struct eden_node *folder);
+
+/* For a listed folder that holds archive.json, the PAK itself as a file; else NULL. */
+EDEN_API struct eden_node *eden_archive_file(const struct eden_node *folder);
+
+/* The name that an alias stands for, or NULL for any other node. */
+EDEN_API const char *eden_alias_target(const struct eden_node *node);
+
+/* Whether the folder could hold a name that ends in `extension`, such as ".glb". Decodes nothing.
+ */
+EDEN_API bool eden_may_hold(const struct eden_node *folder, const char *extension);
+
+EDEN_API bool eden_list(struct eden_node *folder, const struct eden_entry **entries, size_t *count,
+                        struct eden_error *error);
+
+/* Prefers the exact name, then ignores ASCII case. May give an alias. */
+EDEN_API struct eden_node *eden_lookup(struct eden_node *folder, const char *name,
+                                       struct eden_error *error);
+
+/* Looks up each component of a path from the root, and follows aliases. */
+EDEN_API struct eden_node *eden_find(struct eden_tree *tree, const char *path,
+                                     struct eden_error *error);
+
+/* The exact size, for which a file may have to be made once. A folder's is 0. */
+EDEN_API bool eden_stat(struct eden_node *node, uint64_t *size, struct eden_error *error);
+
+/* Whether eden_stat() would answer without any work. */
+EDEN_API bool eden_size_is_known(const struct eden_node *node);
+
+/* Makes the file if need be, and keeps it in the cache until it is closed. Damage shows here. */
+EDEN_API struct eden_file *eden_file_open(struct eden_node *node, struct eden_error *error);
+
+EDEN_API uint64_t eden_file_size(const struct eden_file *file);
+
+/* The whole file, until it is closed; NULL for one that is only read in pieces. */
+EDEN_API const void *eden_file_bytes(const struct eden_file *file);
+
+/* Reads `length` bytes, or fewer at the end of the file. */
+EDEN_API bool eden_file_read(struct eden_file *file, uint64_t offset, void *buffer, size_t length,
+                             size_t *got, struct eden_error *error);
+
+EDEN_API void eden_file_close(struct eden_file *file);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

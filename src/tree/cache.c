@@ -1,0 +1,82 @@
+#include "tree/cache.h"
+
+void cache_init(struct cache *cache, size_t budget)
+{
+    *cache = (struct cache){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, budget, 0, {0}};
+    cache->idle.older = cache->idle.newer = &cache->idle;
+}
+
+static void leave_ring(struct cache_slot *slot)
+{
+    slot->older->newer = slot->newer;
+    slot->newer->older = slot->older;
+}
+
+/* Evicts the oldest until the budget holds, but stops at `spared`. Unlocks the cache. */
+static void trim_and_unlock(struct cache *cache, const struct cache_slot *spared)
+{
+    while (cache->used > cache->budget && cache->idle.newer != &cache->idle &&
+           cache->idle.newer != spared) {
+        struct cache_slot *oldest = cache->idle.newer;
+        struct cache_value *value = oldest->value;
+        leave_ring(oldest);
+        oldest->value = NULL;
+        cache->used -= value->cost;
+        pthread_mutex_unlock(&cache->lock);
+        value->destroy(value);
+        pthread_mutex_lock(&cache->lock);
+    }
+    pthread_mutex_unlock(&cache->lock);
+}
+
+struct cache_value *cache_acquire(struct cache *cache, struct cache_slot *slot, cache_maker *make,
+                                  void *context, struct error *error)
+{
+    pthread_mutex_lock(&cache->lock);
+    if (slot->pins++ == 0 && slot->value)
+        leave_ring(slot);
+    while (slot->is_being_made)
+        pthread_cond_wait(&cache->made, &cache->lock);
+    struct cache_value *value = slot->value;
+    if (value) {
+        pthread_mutex_unlock(&cache->lock);
+        return value;
+    }
+    slot->is_being_made = true;
+    pthread_mutex_unlock(&cache->lock);
+
+    value = make(context, error);
+
+    pthread_mutex_lock(&cache->lock);
+    slot->is_being_made = false;
+    slot->value = value;
+    if (value)
+        cache->used += value->cost;
+    else
+        slot->pins--;
+    pthread_cond_broadcast(&cache->made);
+    trim_and_unlock(cache, NULL);
+    return value;
+}
+
+void cache_release(struct cache *cache, struct cache_slot *slot)
+{
+    pthread_mutex_lock(&cache->lock);
+    if (--slot->pins == 0) {
+        slot->older = cache->idle.older;
+        slot->newer = &cache->idle;
+        slot->older->newer = cache->idle.older = slot;
+    }
+    /* The latest stays even over budget: a stat is followed by its read, and one piece by the next.
+     */
+    trim_and_unlock(cache, slot);
+}
+
+void cache_destroy(struct cache *cache)
+{
+    pthread_mutex_lock(&cache->lock);
+    cache->budget = 0;
+    trim_and_unlock(cache, NULL);
+    pthread_cond_destroy(&cache->made);
+    pthread_mutex_destroy(&cache->lock);
+}

@@ -1,0 +1,48 @@
+/*
+ * An LRU cache with a byte budget. Each cacheable thing owns a slot, so there are no keys.
+ *
+ * A value is made outside the lock, once however many threads ask, and stays while it is pinned.
+ * The budget bounds what is not pinned.
+ */
+#ifndef TREE_CACHE_H
+#define TREE_CACHE_H
+
+#include "base/error.h"
+
+#include <pthread.h>
+#include <stddef.h>
+
+/* Embedded first in a value. `destroy` runs without the lock, and may release other slots. */
+struct cache_value {
+    size_t cost;
+    void (*destroy)(struct cache_value *value);
+};
+
+/* All zero is an empty slot. Its fields belong to the cache's lock. */
+struct cache_slot {
+    struct cache_value *value;
+    unsigned pins;
+    bool is_being_made;
+    struct cache_slot *older, *newer;
+};
+
+struct cache {
+    pthread_mutex_t lock;
+    pthread_cond_t made;
+    size_t budget, used;
+    struct cache_slot idle; /* the ends of the ring of slots that are full and not pinned */
+};
+
+typedef struct cache_value *cache_maker(void *context, struct error *error);
+
+void cache_init(struct cache *cache, size_t budget);
+
+/* The slot's value, pinned until cache_release(); or NULL. A maker may acquire other slots. */
+struct cache_value *cache_acquire(struct cache *cache, struct cache_slot *slot, cache_maker *make,
+                                  void *context, struct error *error);
+void cache_release(struct cache *cache, struct cache_slot *slot);
+
+/* No slot may still be pinned, other than by a value. */
+void cache_destroy(struct cache *cache);
+
+#endif

@@ -1,0 +1,113 @@
+/* A folder of stored files, each with what decodes from it beside it. */
+#include "base/text.h"
+#include "export/wav.h"
+#include "tree/containers.h"
+#include "tree/problem.h"
+#include "tree/resource_folder.h"
+
+#include <stdlib.h>
+
+enum { CD_RATE = 44100, CD_CHANNELS = 2 };
+
+struct catalog_folder {
+    struct folder folder;
+    const struct catalog *catalog;
+};
+
+/* A member as it stands in the tree. */
+struct item {
+    const char *name;
+    struct stored *stored;
+    bool is_added;
+};
+
+static bool fill(struct folder *folder, struct error *error)
+{
+    return catalog_fill(folder, ((const struct catalog_folder *)folder)->catalog, error);
+}
+
+struct folder *catalog_folder_new(struct folder *parent, const char *place,
+                                  const struct catalog *catalog)
+{
+    struct catalog_folder *self = folder_new(parent, sizeof *self, fill, place);
+    self->catalog = catalog;
+    return &self->folder;
+}
+
+static void add_member(struct folder *folder, struct member *member, struct item *item)
+{
+    item->is_added = true;
+    if (member->folder) {
+        item->name = folder_add(folder, item->name,
+                                &catalog_folder_new(folder, item->name, member->folder)->node);
+    } else if (member->file) {
+        const struct source *bytes =
+            member->is_cd_audio ? wav_wrap(&folder->arena, member->file, CD_RATE, CD_CHANNELS)
+                                : member->file;
+        item->stored = stored_new(folder, bytes, member->problem);
+        item->name = folder_add(
+            folder, item->name,
+            stored_file_of(folder, member->is_cd_audio ? EDEN_DECODED : EDEN_STORED, item->stored));
+        /* Its neighbours read it through the cache too. */
+        member->file = &item->stored->source;
+    }
+}
+
+static bool add_derived(struct folder *folder, const struct member *member, const struct item *item,
+                        const struct catalog *beside, struct error *error)
+{
+    const struct holding holding = {member->name, member->file, beside,
+                                    folder->node.tree->options.ignore_crc};
+    const struct container *container = NULL;
+    if (!containers_identify(&holding, &container, error))
+        return false;
+    if (container) {
+        folder_add(folder, text_join_name(&folder->arena, item->name, strlen(item->name), ".d"),
+                   &container_folder_new(folder, item->name, container, &holding, NULL)->node);
+        return true;
+    }
+    struct resource *resource = resource_of_file(folder, item->name, item->stored, error);
+    if (resource && resource->format)
+        resource_add_beside(folder, item->name, resource);
+    return resource != NULL;
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+    return strcmp(((const struct eden_entry *)a)->name, ((const struct eden_entry *)b)->name);
+}
+
+bool catalog_fill(struct folder *folder, const struct catalog *catalog, struct error *error)
+{
+    struct arena *arena = &folder->arena;
+    struct members members = {0};
+    if (!catalog->list(catalog, arena, &members, error))
+        return false;
+    /* Names go first to the members that have them as stored, then to the other members, then to
+     * derived files. */
+    struct item *items = ARENA_NEW(arena, struct item, members.count);
+    for (size_t i = 0; i < members.count; i++) {
+        items[i].name = text_file_name(arena, members.items[i].name);
+        if (strcmp(items[i].name, members.items[i].name) == 0 && !folder_has(folder, items[i].name))
+            add_member(folder, &members.items[i], &items[i]);
+    }
+    for (size_t i = 0; i < members.count; i++)
+        if (!items[i].is_added)
+            add_member(folder, &members.items[i], &items[i]);
+
+    const struct catalog *beside = catalog_of_members(arena, members);
+    for (size_t i = 0; i < members.count; i++) {
+        const struct member *member = &members.items[i];
+        const char *name = items[i].name;
+        const bool has_failed = member->file && !member->problem && !member->is_cd_audio &&
+                                !add_derived(folder, member, &items[i], beside, error);
+        if (has_failed && error->cause == CAUSE_MEMORY)
+            return false;
+        if (has_failed || member->problem)
+            problem_add(folder, text_join_name(arena, name, strlen(name), ".error.txt"), name,
+                        has_failed ? error : member->problem);
+    }
+    if (folder->count)
+        qsort(folder->entries, folder->count, sizeof *folder->entries, compare_entries);
+    return true;
+}

@@ -1,0 +1,135 @@
+#include "tree/containers.h"
+
+#include "archive/cue.h"
+#include "archive/iso.h"
+#include "archive/zap.h"
+
+/* Enough for the remarks that may come before a cue sheet's first track. */
+enum { HEAD_BYTES = 8192 };
+
+static bool is_chd(struct arena *arena, struct span head)
+{
+    (void)arena;
+    return span_matches(head, 0, "MComprHD", 8);
+}
+
+static bool refuse_chd(struct arena *arena, const struct holding *holding,
+                       struct contents *contents, struct error *error)
+{
+    (void)contents;
+    /* Quoted for a shell, so that the command can be pasted whatever the name holds. */
+    char *const quoted = ARENA_NEW(arena, char, 4 * strlen(holding->name) + 1);
+    char *end = quoted;
+    for (const char *c = holding->name; *c; c++)
+        end = *c == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, c, 1);
+    return fail(error, CAUSE_FOREIGN,
+                "a CHD image is not read; convert it with: chdman extractcd -i '%s' -o disc.cue",
+                quoted);
+}
+
+static bool is_zap(struct arena *arena, struct span head)
+{
+    (void)arena;
+    return zap_has_magic(head);
+}
+
+static bool open_zap(struct arena *arena, const struct holding *holding, struct contents *contents,
+                     struct error *error)
+{
+    return zap_open(arena, holding->file, &contents->catalog, error);
+}
+
+static bool open_pak(struct arena *arena, const struct holding *holding, struct contents *contents,
+                     struct error *error)
+{
+    return pak_open(arena, holding->file, holding->ignore_crc, &contents->pak, error);
+}
+
+static bool open_iso(struct arena *arena, const struct holding *holding, struct contents *contents,
+                     struct error *error)
+{
+    return iso_open(arena, holding->file, holding->name, &contents->catalog, error);
+}
+
+static bool open_cue(struct arena *arena, const struct holding *holding, struct contents *contents,
+                     struct error *error)
+{
+    return cue_open(arena, holding->file, holding->beside, &contents->catalog, error);
+}
+
+static const struct container containers[] = {
+    {is_chd, refuse_chd}, {is_zap, open_zap},       {NULL, open_pak},
+    {NULL, open_iso},     {cue_is_sheet, open_cue},
+};
+
+struct identification {
+    const struct holding *holding;
+    const struct container *found;
+};
+
+static bool identify_job(struct arena *arena, void *context, struct error *error)
+{
+    struct identification *job = context;
+    uint8_t bytes[HEAD_BYTES];
+    struct span head;
+    if (!source_peek(job->holding->file, 0, bytes, sizeof bytes, &head, error))
+        return false;
+    for (const struct container *container = containers;
+         container < containers + COUNT_OF(containers); container++) {
+        struct contents contents;
+        const bool is_found = container->recognise
+                                  ? container->recognise(arena, head)
+                                  : container->open(arena, job->holding, &contents, error) ||
+                                        error->cause != CAUSE_FOREIGN;
+        if (is_found) {
+            job->found = container;
+            return !error_is_passing(error);
+        }
+    }
+    return true;
+}
+
+bool containers_identify(const struct holding *holding, const struct container **found,
+                         struct error *error)
+{
+    struct identification job = {holding, NULL};
+    struct arena scratch = {0};
+    error->cause = CAUSE_NONE;
+    const bool done = arena_run(&scratch, identify_job, &job, error);
+    arena_free(&scratch);
+    *found = job.found;
+    return done || !error_is_passing(error);
+}
+
+struct container_folder {
+    struct folder folder;
+    const struct container *container;
+    struct holding holding;
+    struct contents contents;
+    bool is_open;
+};
+
+static bool fill_container(struct folder *folder, struct error *error)
+{
+    struct container_folder *self = (struct container_folder *)folder;
+    self->is_open = self->is_open ||
+                    self->container->open(&folder->arena, &self->holding, &self->contents, error);
+    if (!self->is_open)
+        return false;
+    return self->contents.catalog ? catalog_fill(folder, self->contents.catalog, error)
+                                  : pak_fill(folder, &self->contents.pak, &self->holding, error);
+}
+
+struct folder *container_folder_new(struct folder *parent, const char *place,
+                                    const struct container *container,
+                                    const struct holding *holding, const struct contents *contents)
+{
+    struct container_folder *self = folder_new(parent, sizeof *self, fill_container, place);
+    self->folder.archive_depth++;
+    self->container = container;
+    self->holding = *holding;
+    self->is_open = contents != NULL;
+    if (contents)
+        self->contents = *contents;
+    return &self->folder;
+}

@@ -1,0 +1,170 @@
+#include "tree/node.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "tree/problem.h"
+
+enum { LONGEST_EXTENSION = 16, FIRST_CAPACITY = 16 };
+
+struct name_slot {
+    const char *name;
+    struct eden_node *node;
+    unsigned copies; /* later entries that wanted this name */
+};
+
+void node_init(struct eden_node *node, struct eden_tree *tree, struct arena *arena,
+               enum eden_type type)
+{
+    *node = (struct eden_node){tree, type, atomic_fetch_add(&tree->node_count, 1) + 1};
+    if (node->id > LIMIT_NODES)
+        arena_over_limit(arena, "entries in the whole tree", LIMIT_NODES);
+}
+
+void *folder_new(struct folder *parent, size_t size, bool (*fill)(struct folder *, struct error *),
+                 const char *place)
+{
+    struct folder *folder = arena_array(&parent->arena, 1, size);
+    node_init(&folder->node, parent->node.tree, &parent->arena, EDEN_FOLDER);
+    folder->parent = parent;
+    folder->fill = fill;
+    folder->place = place;
+    folder->depth = parent->depth + 1;
+    folder->archive_depth = parent->archive_depth;
+    folder->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    return folder;
+}
+
+void *file_new(struct folder *parent, size_t size, enum eden_type type, uint64_t file_size,
+               bool (*open)(struct file *, struct content *, struct error *))
+{
+    struct file *file = arena_array(&parent->arena, 1, size);
+    node_init(&file->node, parent->node.tree, &parent->arena, type);
+    atomic_init(&file->size, file_size);
+    file->open = open;
+    return file;
+}
+
+/* The slot that has the name, or the empty one where it would go. */
+static struct name_slot *find_slot(struct name_slot *slots, size_t capacity, const char *name)
+{
+    uint64_t hash = 0;
+    for (const char *c = name; *c; c++)
+        hash = (hash ^ (uint8_t)*c) * 0x100000001B3U;
+    size_t at = (size_t)(hash ^ hash >> 32) % capacity;
+    while (slots[at].name && strcmp(slots[at].name, name) != 0)
+        at = (at + 1) % capacity;
+    return &slots[at];
+}
+
+static void remember_name(struct folder *folder, const char *name, struct eden_node *node)
+{
+    if (2 * folder->name_count >= folder->name_capacity) {
+        const size_t capacity = max_size(2 * folder->name_capacity, FIRST_CAPACITY);
+        struct name_slot *slots = ARENA_NEW(&folder->arena, struct name_slot, capacity);
+        for (size_t i = 0; i < folder->name_capacity; i++)
+            if (folder->names[i].name)
+                *find_slot(slots, capacity, folder->names[i].name) = folder->names[i];
+        folder->names = slots;
+        folder->name_capacity = capacity;
+    }
+    *find_slot(folder->names, folder->name_capacity, name) = (struct name_slot){name, node, 0};
+    folder->name_count++;
+}
+
+bool folder_has(const struct folder *folder, const char *name)
+{
+    return folder->name_capacity && find_slot(folder->names, folder->name_capacity, name)->name;
+}
+
+const char *folder_add(struct folder *folder, const char *name, struct eden_node *node)
+{
+    const char *unique = name;
+    while (folder_has(folder, unique)) {
+        const unsigned copy = ++find_slot(folder->names, folder->name_capacity, name)->copies + 1;
+        const char *dot = strrchr(name, '.');
+        const char *extension =
+            dot && dot != name && strlen(dot) <= LONGEST_EXTENSION ? dot : name + strlen(name);
+        unique = text_join_name(&folder->arena, name, (size_t)(extension - name),
+                                arena_format(&folder->arena, " (%u)%s", copy, extension));
+    }
+    remember_name(folder, unique, node);
+    *ARENA_PUSH(&folder->arena, folder->entries, folder->count) =
+        (struct eden_entry){unique, NULL, node};
+    return unique;
+}
+
+void folder_add_numbered(struct folder *folder, const char *number, const char *label,
+                         struct folder *child)
+{
+    const char *name =
+        folder_add(folder, label ? arena_format(&folder->arena, "%s_%s", number, label) : number,
+                   &child->node);
+    if (!label)
+        return;
+    struct alias *alias = ARENA_NEW(&folder->arena, struct alias, 1);
+    node_init(&alias->node, folder->node.tree, &folder->arena, EDEN_ALIAS);
+    alias->target = name;
+    folder->entries[folder->count - 1].alias = number;
+    remember_name(folder, number, &alias->node);
+}
+
+struct eden_node *folder_find(const struct folder *folder, const char *name)
+{
+    if (folder_has(folder, name))
+        return find_slot(folder->names, folder->name_capacity, name)->node;
+    for (size_t i = 0; i < folder->count; i++)
+        if (text_compare_folded(folder->entries[i].name, name) == 0)
+            return folder->entries[i].node;
+    return NULL;
+}
+
+struct filling {
+    struct folder *folder;
+    const struct error *failure; /* of the first attempt */
+};
+
+static bool fill_job(struct arena *arena, void *context, struct error *error)
+{
+    const struct filling *filling = context;
+    struct folder *folder = filling->folder;
+    /* An attempt that failed keeps its memory, since the cache may know slots in it. */
+    folder->count = folder->name_count = folder->name_capacity = 0;
+    arena->bytes = 0;
+    if (filling->failure) {
+        problem_add(folder, "error.txt", folder->place, filling->failure);
+        return true;
+    }
+    if (folder->depth > LIMIT_FOLDER_DEPTH)
+        arena_over_limit(arena, "folders within folders", LIMIT_FOLDER_DEPTH);
+    if (folder->archive_depth > LIMIT_ARCHIVE_DEPTH)
+        arena_over_limit(arena, "archives within archives", LIMIT_ARCHIVE_DEPTH);
+    return folder->fill(folder, error);
+}
+
+static void enlist(struct folder *folder)
+{
+    struct eden_tree *tree = folder->node.tree;
+    pthread_mutex_lock(&tree->lock);
+    folder->next_filled = tree->filled;
+    tree->filled = folder;
+    pthread_mutex_unlock(&tree->lock);
+    folder->is_enlisted = true;
+}
+
+bool folder_ensure_filled(struct folder *folder, struct error *error)
+{
+    if (atomic_load(&folder->is_filled))
+        return true;
+    pthread_mutex_lock(&folder->lock);
+    if (!folder->is_enlisted)
+        enlist(folder);
+    bool done = atomic_load(&folder->is_filled) ||
+                arena_run(&folder->arena, fill_job, &(struct filling){folder, NULL}, error);
+    if (!done && !error_is_passing(error)) {
+        const struct error failure = *error;
+        done = arena_run(&folder->arena, fill_job, &(struct filling){folder, &failure}, error);
+    }
+    atomic_store(&folder->is_filled, done);
+    pthread_mutex_unlock(&folder->lock);
+    return done;
+}

@@ -1,0 +1,103 @@
+/*
+ * The lazy tree. A folder is filled once, on first use, into an arena of its own. Nodes then live
+ * as long as the tree; only what they make is cached and evicted.
+ */
+#ifndef TREE_NODE_H
+#define TREE_NODE_H
+
+#include "archive/host.h"
+#include "eden/eden.h"
+#include "tree/cache.h"
+#include "tree/options.h"
+
+#include <stdatomic.h>
+
+#define SIZE_UNKNOWN UINT64_MAX
+
+struct eden_node {
+    struct eden_tree *tree;
+    enum eden_type type;
+    uint64_t id;
+};
+
+/* Embedded first in a struct that says what to fill it with. */
+struct folder {
+    struct eden_node node;
+    struct folder *parent;
+    /* Runs as an arena job. If the source is at fault, the folder then holds only error.txt. */
+    bool (*fill)(struct folder *folder, struct error *error);
+    const char *place;      /* what error.txt calls it */
+    const char *extensions; /* that names in it can have, each followed by a space; NULL for any */
+    unsigned depth, archive_depth;
+    struct eden_node *archive_file; /* of a PAK, once it is filled */
+
+    pthread_mutex_t lock;
+    atomic_bool is_filled;
+    bool is_enlisted;
+    struct arena arena;
+    struct eden_entry *entries;
+    size_t count;
+    struct name_slot *names; /* a hash table of entries and aliases */
+    size_t name_count, name_capacity;
+    struct folder *next_filled;
+};
+
+struct eden_tree {
+    struct options options;
+    struct host host;
+    struct cache cache;
+    struct folder top; /* holds the root, and is never listed */
+    struct folder *root;
+    atomic_uint_least64_t node_count;
+    pthread_mutex_t lock;  /* for the two lists */
+    struct folder *filled; /* the folders whose arenas are in use, newest first */
+    struct eden_file *open_files;
+};
+
+struct alias {
+    struct eden_node node;
+    const char *target;
+};
+
+/* What an open file reads from: `stream` if that is set, else `bytes`. */
+struct content {
+    struct span bytes;
+    const struct source *stream;
+    struct cache_slot *pin; /* released on closing, if set */
+};
+
+/* Embedded first in a struct that says how to open it. */
+struct file {
+    struct eden_node node;
+    atomic_uint_least64_t size; /* once known, it outlives eviction */
+    bool (*open)(struct file *file, struct content *content, struct error *error);
+};
+
+struct eden_file {
+    struct eden_tree *tree;
+    struct content content;
+    struct eden_file *next, **link;
+};
+
+void node_init(struct eden_node *node, struct eden_tree *tree, struct arena *arena,
+               enum eden_type type);
+
+/* These two allocate `size` bytes, for the larger struct, in the parent's arena. */
+void *folder_new(struct folder *parent, size_t size, bool (*fill)(struct folder *, struct error *),
+                 const char *place);
+void *file_new(struct folder *parent, size_t size, enum eden_type type, uint64_t file_size,
+               bool (*open)(struct file *, struct content *, struct error *));
+
+/* The name must already be safe. A taken one becomes "name (2).ext". Returns the name that it got.
+ */
+const char *folder_add(struct folder *folder, const char *name, struct eden_node *node);
+/* "NUMBER_label", which also answers to NUMBER; or just NUMBER with no label. */
+void folder_add_numbered(struct folder *folder, const char *number, const char *label,
+                         struct folder *child);
+bool folder_has(const struct folder *folder, const char *name);
+
+bool folder_ensure_filled(struct folder *folder, struct error *error);
+/* In a filled folder: the exact name, else one that differs in ASCII case, else NULL. */
+struct eden_node *folder_find(const struct folder *folder, const char *name);
+
+#endif

@@ -1,0 +1,18 @@
+/* The decoding options, as given after -o. */
+#ifndef TREE_OPTIONS_H
+#define TREE_OPTIONS_H
+
+#include "export/model.h"
+
+struct options {
+    size_t cache_bytes;
+    struct export_options export;
+    bool mips, ignore_crc;
+};
+
+bool options_know(const char *option);
+
+/* `text` is a list with commas, or NULL. */
+bool options_parse(const char *text, struct options *options, struct error *error);
+
+#endif

@@ -1,0 +1,18 @@
+/* Finds the script that names a PAK's blocks. */
+#ifndef TREE_PAK_LABELS_H
+#define TREE_PAK_LABELS_H
+
+#include "tree/containers.h"
+
+struct label {
+    const char *text;   /* as stored, or NULL */
+    const char *origin; /* the script's name, or "build path" */
+};
+
+/* Fills in the labels that a script gives, with strings in `arena`. Fails only for lack of memory.
+ */
+bool pak_labels_from_scripts(struct arena *arena, const struct pak *pak,
+                             const struct holding *holding, struct label *labels,
+                             struct error *error);
+
+#endif

@@ -1,0 +1,39 @@
+/* The files that are made from a decoded resource, and their names. */
+#ifndef TREE_PRODUCT_H
+#define TREE_PRODUCT_H
+
+#include "tree/resource.h"
+
+enum product_kind {
+    PRODUCT_INFO,
+    PRODUCT_PICTURE,
+    PRODUCT_SOUND,
+    PRODUCT_MOVIE,
+    PRODUCT_OBJ,
+    PRODUCT_MTL,
+    PRODUCT_GLB,
+    PRODUCT_PREVIEW,
+    PRODUCT_ATLAS,
+};
+
+/* `index` is of the picture, sound or model. */
+struct product {
+    enum product_kind kind;
+    size_t index;
+};
+
+struct product_name {
+    char text[48];
+};
+
+struct product_name product_name(const struct asset *asset, struct product product);
+
+/* With `decoded`, sizes that need no encoding are known at once. Without it, at the first stat. */
+struct eden_node *product_file(struct folder *parent, struct resource *resource,
+                               const struct decoded *decoded, struct product product);
+
+/* info.json. Fails only for a passing cause. */
+bool info_append(struct buffer *out, const struct resource *resource, const struct decoded *decoded,
+                 struct error *error);
+
+#endif

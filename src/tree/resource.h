@@ -1,0 +1,54 @@
+/* A sub-block or a loose file, and what it decodes into. */
+#ifndef TREE_RESOURCE_H
+#define TREE_RESOURCE_H
+
+#include "archive/pak.h"
+#include "tree/formats.h"
+#include "tree/stored.h"
+
+struct resource;
+
+/* The resources that may refer to each other. */
+struct block {
+    struct resource *resources;
+    uint32_t count, number;
+    bool long_records;
+};
+
+struct resource {
+    struct stored *raw;
+    const struct format *format; /* NULL for data of no known kind */
+    struct probe probe;          /* its `head` is no longer valid */
+    const struct block *block;
+    const struct pak_record *record; /* NULL for a loose file */
+    const char *place;
+    struct folder *folder;
+    struct cache_slot slot;
+};
+
+/* A cache value. It pins the raw bytes that its asset points into. */
+struct decoded {
+    struct cache_value value;
+    struct cache *cache;
+    struct arena arena;
+    struct asset asset;         /* with only a problem, if the decode failed */
+    bool is_damaged;            /* the raw bytes cannot be read */
+    const struct source **wavs; /* one for each sound */
+    struct cache_slot **pins;
+    size_t pin_count;
+};
+
+/* Looks at the first bytes, which `head` then holds. Fails only for a passing cause. */
+bool resource_probe(struct resource *resource, const struct source *source,
+                    uint8_t head[PROBE_BYTES], struct span *got, struct error *error);
+
+/* Pinned until resource_release(). Fails only for a passing cause. */
+const struct decoded *resource_acquire(struct resource *resource, struct error *error);
+void resource_release(struct resource *resource);
+
+static inline uint32_t resource_index(const struct resource *resource)
+{
+    return (uint32_t)(resource - resource->block->resources);
+}
+
+#endif

@@ -1,0 +1,17 @@
+/* How a resource shows in the tree. */
+#ifndef TREE_RESOURCE_FOLDER_H
+#define TREE_RESOURCE_FOLDER_H
+
+#include "tree/resource.h"
+
+/* raw.bin, info.json and all that decodes. */
+struct folder *resource_folder_new(struct folder *parent, struct resource *resource);
+
+/* A block of one, probed. Its `format` is NULL if nothing decodes from it. */
+struct resource *resource_of_file(struct folder *parent, const char *name, struct stored *stored,
+                                  struct error *error);
+
+/* Adds what decodes from a loose file beside it: NAME.png, NAME.d and so on. */
+void resource_add_beside(struct folder *folder, const char *name, struct resource *resource);
+
+#endif

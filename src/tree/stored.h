@@ -1,0 +1,40 @@
+/* Bytes in the cache, and the files that serve a source as it is. */
+#ifndef TREE_STORED_H
+#define TREE_STORED_H
+
+#include "tree/node.h"
+
+/* A cache value that is just bytes. */
+struct blob {
+    struct cache_value value;
+    struct buffer buffer;
+};
+
+/* Takes over the buffer, also when it fails. */
+struct cache_value *blob_of(struct buffer *buffer, struct error *error);
+
+/* Opens a slot whose values are blobs. */
+bool blob_open(struct cache *cache, struct cache_slot *slot, cache_maker *make, void *context,
+               struct content *content, struct error *error);
+
+/* A source that can also be held whole in the cache. One that is packed is only ever read from
+ * there. */
+struct stored {
+    struct source source;
+    const struct source *origin;
+    const struct error *problem; /* known beforehand, or NULL */
+    struct cache *cache;
+    struct cache_slot slot;
+};
+
+struct stored *stored_new(struct folder *folder, const struct source *origin,
+                          const struct error *problem);
+
+/* Pins all of it. */
+bool stored_hold(struct stored *stored, struct content *content, struct error *error);
+
+struct eden_node *stored_file(struct folder *parent, enum eden_type type,
+                              const struct source *source);
+struct eden_node *stored_file_of(struct folder *parent, enum eden_type type, struct stored *stored);
+
+#endif
