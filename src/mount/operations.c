@@ -1,0 +1,250 @@
+#include "mount/operations.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_BYTES = 512, PREFERRED_READ = 128 << 10, DOT_ENTRIES = 2 };
+
+/* Nothing in the tree ever changes. */
+static const double forever = 1e9;
+
+static void *pointer_of(uint64_t number)
+{
+    return (
+        void *)(uintptr_t)number; /* NOLINT(performance-no-int-to-ptr): FUSE ids are integers. */
+}
+
+static struct eden_node *root_of(fuse_req_t request)
+{
+    return eden_root(((const struct served_tree *)fuse_req_userdata(request))->tree);
+}
+
+static struct eden_node *node_of(fuse_req_t request, fuse_ino_t id)
+{
+    return id == FUSE_ROOT_ID ? root_of(request) : pointer_of(id);
+}
+
+static void reply_failure(fuse_req_t request, const struct eden_error *error)
+{
+    if (error->status == EDEN_WRONG_TYPE) {
+        fuse_reply_err(request, ENOTDIR);
+        return;
+    }
+    fuse_log(FUSE_LOG_WARNING, "%s\n", error->text);
+    fuse_reply_err(request, error->status == EDEN_NO_MEMORY ? ENOMEM : EIO);
+}
+
+/* Writable modes on a read-only mount, so that copies can be edited and deleted. */
+static struct stat identify(const struct eden_node *node)
+{
+    const enum eden_type type = eden_type(node);
+    return (struct stat){
+        .st_ino = eden_id(node),
+        .st_mode = type == EDEN_FOLDER  ? S_IFDIR | 0755
+                   : type == EDEN_ALIAS ? S_IFLNK | 0777
+                                        : S_IFREG | 0644,
+    };
+}
+
+static bool describe(fuse_req_t request, struct eden_node *node, struct fuse_entry_param *entry,
+                     struct eden_error *error)
+{
+    const struct served_tree *served = fuse_req_userdata(request);
+    uint64_t size = 0;
+    if (!eden_stat(node, &size, error))
+        return false;
+    *entry = (struct fuse_entry_param){.ino = (uintptr_t)node,
+                                       .attr = identify(node),
+                                       .attr_timeout = forever,
+                                       .entry_timeout = forever};
+    struct stat *status = &entry->attr;
+    /* For a folder, 1 tells find(1) that its subfolders are not counted. */
+    status->st_nlink = 1;
+    status->st_uid = served->uid;
+    status->st_gid = served->gid;
+    status->st_size = (off_t)size;
+    status->st_blksize = PREFERRED_READ;
+    status->st_blocks = (blkcnt_t)((size + BLOCK_BYTES - 1) / BLOCK_BYTES);
+    status->st_atime = status->st_mtime = status->st_ctime = eden_time(served->tree);
+    return true;
+}
+
+static void on_init(void *served, struct fuse_conn_info *connection)
+{
+    (void)served;
+    connection->want |= connection->capable & FUSE_CAP_CACHE_SYMLINKS;
+    connection->want &= ~(unsigned)(FUSE_CAP_AUTO_INVAL_DATA | FUSE_CAP_SPLICE_READ);
+}
+
+static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
+{
+    struct eden_error error;
+    /* Id 0 lets the kernel remember a miss. */
+    struct fuse_entry_param entry = {.entry_timeout = forever};
+    struct eden_node *node = eden_lookup(node_of(request, parent), name, &error);
+    if (node ? describe(request, node, &entry, &error) : error.status == EDEN_NOT_FOUND)
+        fuse_reply_entry(request, &entry);
+    else
+        reply_failure(request, &error);
+}
+
+static void on_getattr(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *handle)
+{
+    (void)handle;
+    struct eden_error error;
+    struct fuse_entry_param entry;
+    if (describe(request, node_of(request, id), &entry, &error))
+        fuse_reply_attr(request, &entry.attr, forever);
+    else
+        reply_failure(request, &error);
+}
+
+static void on_readlink(fuse_req_t request, fuse_ino_t id)
+{
+    const char *target = eden_alias_target(node_of(request, id));
+    if (target)
+        fuse_reply_readlink(request, target);
+    else
+        fuse_reply_err(request, EINVAL);
+}
+
+static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *handle)
+{
+    (void)id;
+    handle->cache_readdir = 1;
+    handle->keep_cache = 1;
+    fuse_reply_open(request, handle);
+}
+
+/* Returns the room that the entry needs, and adds it if it fits. */
+static size_t add_entry(fuse_req_t request, char *out, size_t room, struct eden_entry listed,
+                        off_t next, bool with_attributes)
+{
+    struct fuse_entry_param entry = {.attr = identify(listed.node)};
+    if (!with_attributes)
+        return fuse_add_direntry(request, out, room, listed.name, &entry.attr, next);
+    /* A file whose size takes work goes with id 0, and is looked up only if someone asks. */
+    if (next > DOT_ENTRIES && eden_size_is_known(listed.node))
+        describe(request, listed.node, &entry, NULL);
+    return fuse_add_direntry_plus(request, out, room, listed.name, &entry, next);
+}
+
+static void reply_listing(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
+                          bool with_attributes)
+{
+    struct eden_node *folder = node_of(request, id);
+    const struct eden_entry dots[DOT_ENTRIES] = {{".", NULL, folder},
+                                                 {"..", NULL, eden_parent(folder)}};
+    const struct eden_entry *entries = NULL;
+    size_t count = 0;
+    struct eden_error error;
+    if (!eden_list(folder, &entries, &count, &error)) {
+        reply_failure(request, &error);
+        return;
+    }
+    char *out = malloc(size);
+    size_t used = 0;
+    for (size_t i = (size_t)offset; out && i < DOT_ENTRIES + count; i++) {
+        const size_t needed = add_entry(request, out + used, size - used,
+                                        i < DOT_ENTRIES ? dots[i] : entries[i - DOT_ENTRIES],
+                                        (off_t)i + 1, with_attributes);
+        if (needed > size - used)
+            break;
+        used += needed;
+    }
+    if (out)
+        fuse_reply_buf(request, out, used);
+    else
+        fuse_reply_err(request, ENOMEM);
+    free(out);
+}
+
+static void on_readdir(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
+                       struct fuse_file_info *handle)
+{
+    (void)handle;
+    reply_listing(request, id, size, offset, false);
+}
+
+static void on_readdirplus(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
+                           struct fuse_file_info *handle)
+{
+    (void)handle;
+    reply_listing(request, id, size, offset, true);
+}
+
+static void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *handle)
+{
+    if ((handle->flags & O_ACCMODE) != O_RDONLY) {
+        fuse_reply_err(request, EROFS);
+        return;
+    }
+    struct eden_error error;
+    struct eden_file *file = eden_file_open(node_of(request, id), &error);
+    if (!file) {
+        reply_failure(request, &error);
+        return;
+    }
+    handle->fh = (uintptr_t)file;
+    handle->keep_cache = 1;
+#if FUSE_VERSION >= FUSE_MAKE_VERSION(3, 11)
+    handle->noflush = 1;
+#endif
+    /* An open that was interrupted gets no release. */
+    if (fuse_reply_open(request, handle) == -ENOENT)
+        eden_file_close(file);
+}
+
+static void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
+                    struct fuse_file_info *handle)
+{
+    (void)id;
+    struct eden_file *file = pointer_of(handle->fh);
+    const uint64_t total = eden_file_size(file);
+    const uint64_t start = (uint64_t)offset < total ? (uint64_t)offset : total;
+    size_t length = total - start < size ? (size_t)(total - start) : size;
+    const char *bytes = eden_file_bytes(file);
+    if (bytes) {
+        fuse_reply_buf(request, bytes + start, length);
+        return;
+    }
+    struct eden_error error = {EDEN_NO_MEMORY, "out of memory"};
+    char *piece = malloc(length + 1);
+    if (piece && eden_file_read(file, start, piece, length, &length, &error))
+        fuse_reply_buf(request, piece, length);
+    else
+        reply_failure(request, &error);
+    free(piece);
+}
+
+static void on_release(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *handle)
+{
+    (void)id;
+    eden_file_close(pointer_of(handle->fh));
+    fuse_reply_err(request, 0);
+}
+
+static void on_statfs(fuse_req_t request, fuse_ino_t id)
+{
+    (void)id;
+    fuse_reply_statfs(request, &(struct statvfs){.f_bsize = PREFERRED_READ,
+                                                 .f_frsize = BLOCK_BYTES,
+                                                 .f_namemax = NAME_MAX});
+}
+
+const struct fuse_lowlevel_ops mount_operations = {
+    .init = on_init,
+    .lookup = on_lookup,
+    .getattr = on_getattr,
+    .readlink = on_readlink,
+    .opendir = on_opendir,
+    .readdir = on_readdir,
+    .readdirplus = on_readdirplus,
+    .open = on_open,
+    .read = on_read,
+    .release = on_release,
+    .statfs = on_statfs,
+};

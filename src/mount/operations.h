@@ -1,0 +1,17 @@
+/* Answers FUSE requests from the tree. A node's id is its address, since nodes are never freed. */
+#ifndef MOUNT_OPERATIONS_H
+#define MOUNT_OPERATIONS_H
+
+#include <eden/eden.h>
+#include <fuse_lowlevel.h>
+
+/* The session's user data. */
+struct served_tree {
+    struct eden_tree *tree;
+    uid_t uid;
+    gid_t gid;
+};
+
+extern const struct fuse_lowlevel_ops mount_operations;
+
+#endif

@@ -1,0 +1,31 @@
+/* The folder that extract writes into. Nothing is written outside it, and no symlink in it is
+ * followed. */
+#ifndef TOOL_DESTINATION_H
+#define TOOL_DESTINATION_H
+
+#include "tool/tool.h"
+
+#include <stdatomic.h>
+#include <sys/stat.h>
+
+struct destination {
+    int descriptor;
+    bool force;
+    struct stat source;
+    char *within_source;       /* its path in the tree, where it lies inside a source folder */
+    const atomic_int *stopped; /* a write gives up once this is set */
+};
+
+enum exit_status destination_open(const struct invocation *invocation, const atomic_int *stopped,
+                                  struct destination *destination);
+void destination_close(struct destination *destination);
+
+/* Makes the folders of a path as needed. A descriptor, or -1 with errno. */
+int destination_folder(const struct destination *destination, const char *path);
+
+/* The whole file or none of it. On failure `error` says why, unless its status is EDEN_OK: then
+ * errno does. */
+bool destination_write(const struct destination *destination, int folder, const char *name,
+                       struct eden_file *file, struct eden_error *error);
+
+#endif
