@@ -33,3 +33,6 @@ pkg_check_modules(TOOL REQUIRED IMPORTED_TARGET jansson zlib)
 pkg_check_modules(FUSE IMPORTED_TARGET fuse3>=3.10)
 
 add_subdirectory(src)
+enable_testing()
+add_subdirectory(tests)
+add_subdirectory(contrib)

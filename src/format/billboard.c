@@ -52,13 +52,16 @@ void billboard_report(struct model_job *job, const struct billboard_layout *layo
         "the zero and sign of its angle, or the order of its UVs.");
 }
 
-bool billboard_is_sound(const struct model_job *job, const struct billboard_layout *layout,
+bool billboard_is_sound(struct model_job *job, const struct billboard_layout *layout,
                         uint32_t record)
 {
     const struct rectangles *rectangles = &job->materials.rectangles;
     uint32_t material = 0;
     struct uvs local;
-    return record && span_has(job->solver.bytes, record, BILLBOARD_BYTES) &&
+    /* The first byte of a run of them is already claimed. */
+    return record &&
+           solver_is_free(&job->solver, (uint64_t)record + AUXILIARY_BYTES,
+                          BILLBOARD_BYTES - AUXILIARY_BYTES) &&
            has_size(job->solver.bytes, (uint64_t)record + layout->size) &&
            uv_of_face(&job->solver, &layout->look, rectangles, record, 0, 4, &material, &local) &&
            uv_fit(&local, rectangles->items[material]) > 0;

@@ -16,8 +16,8 @@ bool billboard_solve(struct model_job *job, const struct records *records,
                      struct billboard_layout *layout, struct error *why);
 void billboard_report(struct model_job *job, const struct billboard_layout *layout);
 
-/* Whether these bytes read as such a record. */
-bool billboard_is_sound(const struct model_job *job, const struct billboard_layout *layout,
+/* Whether these bytes are still unexplained, and read as such a record. */
+bool billboard_is_sound(struct model_job *job, const struct billboard_layout *layout,
                         uint32_t record);
 
 /* Upright on `foot`, turned by the low twelve bits of `angle`. */

@@ -12,7 +12,7 @@ static bool read_referenced(struct solver *solver, const struct mesh_search *sea
 {
     struct records meshes = {.at = ARENA_NEW(solver->scratch, uint32_t, props->count),
                              .count = props->count,
-                             .stride = search->layout.links[0].shape.stride};
+                             .stride = search->result.layout.links[0].shape.stride};
     for (size_t i = 0; i < props->count; i++) {
         meshes.at[i] = span_u32(solver->bytes, props->at[i] + offset);
         *digest = digest_add(*digest, meshes.at[i]);

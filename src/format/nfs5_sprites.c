@@ -34,14 +34,14 @@ static void gather_billboards(struct sprites *sprites)
     const struct mesh_search *search = &sprites->scenery->search;
     struct records *billboards = &sprites->billboards;
     sprites->records[HELD_BY_OBJECT] = &sprites->scenery->chunks->objects;
-    sprites->records[HELD_BY_GROUP] = &search->levels[0];
-    sprites->records[HELD_BY_MESH] = &search->levels[1];
+    sprites->records[HELD_BY_GROUP] = &search->result.levels[0];
+    sprites->records[HELD_BY_MESH] = &search->result.levels[1];
     for (size_t kind = 0; kind < HOLDER_KINDS; kind++)
         sprites->holders[kind] =
             ARENA_NEW(solver->scratch, struct holder, sprites->records[kind]->count);
-    for (const struct run *run = search->set.runs; run < search->set.runs + search->set.run_count;
-         run++) {
-        const uint32_t group = search->set.meshes[run->mesh].top;
+    for (const struct run *run = search->result.set.runs;
+         run < search->result.set.runs + search->result.set.run_count; run++) {
+        const uint32_t group = search->result.set.meshes[run->mesh].top;
         const uint32_t owners[HOLDER_KINDS] = {sprites->scenery->owners[group], group, run->mesh};
         if (run->state != RUN_AUXILIARY || owners[HELD_BY_OBJECT] == NO_OWNER ||
             !span_holds(solver->bytes, run->at, run->count, BILLBOARD_BYTES))
@@ -53,7 +53,6 @@ static void gather_billboards(struct sprites *sprites)
             holder->first = holder->count ? holder->first : billboards->count;
             holder->count += run->count;
         }
-        solver_claim(solver, run->at, (uint64_t)run->count * BILLBOARD_BYTES);
         for (uint32_t i = 0; i < run->count; i++) {
             billboards->parent = arena_grow(solver->scratch, billboards->parent, billboards->count,
                                             sizeof *billboards->parent);
@@ -98,6 +97,16 @@ static void judge_placements(struct solver *solver, const struct list_link *link
     }
 }
 
+static bool starts_a_list(struct solver *solver, const struct list_link *link,
+                          const struct records *records, uint64_t at)
+{
+    solver_spend(solver, records->count);
+    for (size_t i = 0; i < records->count; i++)
+        if (list_start(solver, link, records->at[i]) == at)
+            return true;
+    return false;
+}
+
 static bool add_local(struct sprites *sprites, const struct billboard_layout *layout,
                       struct error *why)
 {
@@ -114,10 +123,17 @@ static bool add_local(struct sprites *sprites, const struct billboard_layout *la
     list_report(solver, &sprites->link, ballot_margin(&sprites->ballot));
     const struct records *records = sprites->records[sprites->best_kind];
     size_t placed = 0;
+    bool goes_on = false;
     for (size_t i = 0; i < records->count; i++) {
         const struct holder *holder = &sprites->holders[sprites->best_kind][i];
         const size_t count =
             min_size(list_count(solver, &sprites->link, records->at[i]), holder->count);
+        const uint64_t next =
+            list_start(solver, &sprites->link, records->at[i]) + count * PLACEMENT_BYTES;
+        goes_on |= count && count < holder->count &&
+                   solver_is_free(solver, next, PLACEMENT_BYTES) &&
+                   !starts_a_list(solver, &sprites->link, records, next) &&
+                   stands_near(chunk_of(sprites, holder), read_position(solver->bytes, next));
         for (size_t k = 0; k < count; k++) {
             const uint64_t at =
                 list_start(solver, &sprites->link, records->at[i]) + k * PLACEMENT_BYTES;
@@ -132,8 +148,9 @@ static bool add_local(struct sprites *sprites, const struct billboard_layout *la
     }
     report_count(job->report, "sprites", placed);
     const size_t surplus = sprites->billboards.count - placed;
-    /* Retail scenes have a few records with no placement. Many mean that the count is wrong. */
-    if (4 * surplus > sprites->billboards.count)
+    /* Retail scenes have a few records with no placement. Many, or a list that goes on, mean a
+     * wrong count. */
+    if (goes_on || 4 * surplus > sprites->billboards.count)
         return fail(why, CAUSE_UNRESOLVED, "%zu of %zu local sprites have no placement", surplus,
                     sprites->billboards.count);
     if (surplus)
@@ -151,7 +168,7 @@ static struct records referenced(struct solver *solver, const struct scenery *sc
     for (size_t i = 0; i < runtime->count; i++) {
         struct run run = {.descriptor = span_u32(solver->bytes, runtime->at[i] + offset)};
         if (indirect && scenery->resolved)
-            mesh_read_run(solver, &scenery->format, &scenery->search.layout, &run);
+            mesh_read_run(solver, &scenery->format, &scenery->search.result.layout, &run);
         billboards.at[i] = !indirect ? run.descriptor : run.state == RUN_AUXILIARY ? run.at : 0;
     }
     return billboards;
@@ -230,8 +247,12 @@ void nfs5_add_sprites(struct model_job *job, const struct scenery *scenery,
         sprites.billboards.count && billboard_solve(job, &sprites.billboards, &layout, &why);
     if (is_known)
         billboard_report(job, &layout);
+    /* Runtime sprites go first, since they may share the local ones' billboards. */
+    struct error why_runtime;
+    if (runtime->count && !add_runtime(job, scenery, runtime, &layout, is_known, &why_runtime))
+        report_gap(job->report, "sprites", &why_runtime);
+    for (size_t i = 0; i < sprites.billboards.count; i++)
+        solver_claim(&job->solver, sprites.billboards.at[i], BILLBOARD_BYTES);
     if (sprites.billboards.count && (!is_known || !add_local(&sprites, &layout, &why)))
-        report_gap(job->report, "sprites", &why);
-    if (runtime->count && !add_runtime(job, scenery, runtime, &layout, is_known, &why))
         report_gap(job->report, "sprites", &why);
 }

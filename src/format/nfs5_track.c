@@ -196,10 +196,10 @@ static void solve_scenery(struct model_job *job, struct scenery *scenery)
     scenery_solve(job, scenery);
     if (!scenery->resolved)
         return;
-    scenery->owners = owners[scenery->search.layout.tag];
-    solver_found(solver, "root.groups", (struct field){0},
-                 arena_format(solver->scratch, "stride %u", strides[scenery->search.layout.tag]),
-                 1);
+    scenery->owners = owners[scenery->search.result.layout.tag];
+    solver_found(
+        solver, "root.groups", (struct field){0},
+        arena_format(solver->scratch, "stride %u", strides[scenery->search.result.layout.tag]), 1);
 }
 
 static struct records read_instances(struct model_job *job, const struct records *objects,

@@ -201,7 +201,7 @@ static void add_scenery(struct model_job *job, struct track *track, const struct
             solver->scratch,
             text_of_field(solver->scratch, span_slice(solver->bytes, objects->at[i] + OBJECT_NAME,
                                                       OBJECT_BYTES - OBJECT_NAME)));
-    judge_descriptor_byte(solver, &scenery->search.set, track);
+    judge_descriptor_byte(solver, &scenery->search.result.set, track);
     scenery_add(job, scenery, names, add_run, track);
     scenery_check(job, scenery);
 }

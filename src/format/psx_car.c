@@ -206,7 +206,7 @@ static double judge_vertices(struct solver *solver, const struct mesh_set *set, 
 {
     (void)context;
     const double fit = car_placement_search(solver, set, MESH_BYTES, ROOT_BOX).ballot.best;
-    return (shape > 0 || fit >= 0.6 ? fit : 0) + 0.2 * shape;
+    return (shape > 0 || fit > 0.7 ? fit : 0) + 0.2 * shape;
 }
 
 static bool decode_car(struct model_job *job, struct error *error)
@@ -234,7 +234,7 @@ static bool decode_car(struct model_job *job, struct error *error)
         report_gap(job->report, "shape", error);
 
     const struct car_placement placement =
-        car_placement_search(solver, &search->set, MESH_BYTES, ROOT_BOX);
+        car_placement_search(solver, &search->result.set, MESH_BYTES, ROOT_BOX);
     report_layer(job->report, "placement", BASIS_SOLVED);
     job->model->unplaced = !car_placement_decide(solver, &placement, error);
     if (job->model->unplaced)
@@ -242,13 +242,13 @@ static bool decode_car(struct model_job *job, struct error *error)
 
     report_count(job->report, "meshes", meshes.count);
     car.overlay = builder_object(&job->builder, "runtime_shared_overlay", 0);
-    for (size_t i = 0; i < search->set.mesh_count; i++) {
-        const struct mesh *mesh = &search->set.meshes[i];
+    for (size_t i = 0; i < search->result.set.mesh_count; i++) {
+        const struct mesh *mesh = &search->result.set.meshes[i];
         const struct transform transform = job->model->unplaced
                                                ? transform_of_shift((struct vec3){0})
                                                : car_placement_of(solver, &placement, mesh);
         builder_object(&job->builder, arena_format(solver->scratch, "mesh_%02zu", i), HAS_COLOURS);
-        model_add_mesh(job, &search->set, mesh, &transform, add_run, &car);
+        model_add_mesh(job, &search->result.set, mesh, &transform, add_run, &car);
     }
     if (car.ambiguous) {
         report_layer(job->report, "texture", BASIS_ASSUMED);

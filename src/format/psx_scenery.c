@@ -18,8 +18,8 @@ struct scenery *psx_scenery_new(struct model_job *job, struct chunks *chunks)
 static struct uv_question ask_about(struct solver *solver, const struct mesh_search *search,
                                     const struct packet_kind *kind)
 {
-    const struct mesh_layout *layout = &search->layout;
-    const struct mesh_set *set = &search->set;
+    const struct mesh_layout *layout = &search->result.layout;
+    const struct mesh_set *set = &search->result.set;
     struct uv_question question = {
         .name = arena_format(solver->scratch, "face_type_%u", kind->type),
         .faces.stride = kind->size,

@@ -205,7 +205,7 @@ static void solve_scenery(struct model_job *job, struct scenery *scenery)
     scenery_solve(job, scenery);
     if (!scenery->resolved)
         return;
-    const uint32_t offset = scenery->search.layout.tag;
+    const uint32_t offset = scenery->search.result.layout.tag;
     const struct group_table *table = &tables[offset / 4];
     scenery->owners = table->owners;
     solver_found(solver, "root.groups", (struct field){.offset = (uint16_t)offset, .width = 4},

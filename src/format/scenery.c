@@ -14,10 +14,10 @@ void scenery_solve(struct model_job *job, struct scenery *scenery)
 void scenery_add(struct model_job *job, const struct scenery *scenery, const char *const *names,
                  run_adder *add, void *context)
 {
-    const struct mesh_set *set = &scenery->search.set;
+    const struct mesh_set *set = &scenery->search.result.set;
     struct chunks *chunks = scenery->chunks;
     size_t unowned = 0;
-    report_count(job->report, "groups", scenery->search.layout.top.count);
+    report_count(job->report, "groups", scenery->search.result.layout.top.count);
     report_count(job->report, "meshes", set->mesh_count);
     for (size_t i = 0; i < set->mesh_count; i++) {
         const struct mesh *mesh = &set->meshes[i];

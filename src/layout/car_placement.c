@@ -159,7 +159,13 @@ struct car_placement car_placement_search(struct solver *solver, const struct me
         uint64_t matrix_digest = 0;
         if (matrix_score(solver, &search.meshes, matrix, &matrix_digest) <= 0)
             continue;
+        /* One that is alike in every mesh may be the renderer's spare, so one that varies outranks
+         * it. */
+        bool varies = false;
         for (size_t i = 0; i < search.meshes.count; i++) {
+            varies |=
+                !span_matches(solver->bytes, (uint64_t)search.meshes.at[i] + matrix,
+                              solver->bytes.data + search.meshes.at[0] + matrix, MATRIX_BYTES);
             const struct transform rotation =
                 read_matrix(solver->bytes, (uint64_t)search.meshes.at[i] + matrix);
             search.rotated[i] = mesh_bounds(solver, set, drawn[i], &rotation);
@@ -169,7 +175,8 @@ struct car_placement car_placement_search(struct solver *solver, const struct me
                 continue;
             struct fit fit;
             uint64_t digest = matrix_digest;
-            const double score = score_translation(&search, matrix, offset, &fit, &digest);
+            const double score =
+                (varies ? 1 : 0.9) * score_translation(&search, matrix, offset, &fit, &digest);
             if (ballot_offer(&best.ballot, score, digest))
                 best =
                     (struct car_placement){matrix, offset, box_orders[fit.order].name, best.ballot};

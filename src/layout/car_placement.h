@@ -8,7 +8,7 @@
 struct car_placement {
     uint32_t matrix, translation; /* offsets in the mesh record */
     const char *box_order;
-    struct ballot ballot; /* 1 is an exact fit */
+    struct ballot ballot; /* over 0.7 only for an exact fit */
 };
 
 /* `box_at` is where the car keeps the six shorts of its box. */

@@ -12,35 +12,53 @@ bool stands_near(struct box chunk, struct vec3 position)
     return vec3_largest(position) > 0 && box_is_near(chunk, position, 0.75F);
 }
 
+/* 1 inside the range, and less the further outside it. */
+static double closeness(float value, float low, float high, float size)
+{
+    return 1 / (1 + 10 * greater(0, greater(low - value, value - high)) / (size + 1));
+}
+
 static double score_position(struct solver *solver, const struct records *records,
                              const struct box *chunks, uint32_t offset, uint64_t *digest)
 {
     struct box spread = box_empty();
+    struct box from_middle = box_empty();
     size_t near = 0;
-    double level = 0;
-    float chunk_size = 0;
+    double inside = 0;
+    float size = 0;
+    uint32_t low_bits[2] = {0};
     solver_spend(solver, records->count);
     for (size_t i = 0; i < records->count; i++) {
         const uint64_t at = (uint64_t)records->at[i] + offset;
-        const struct vec3 position = read_position(solver->bytes, at);
+        const struct vec3 p = read_position(solver->bytes, at);
         const struct box chunk = chunks[records->parent[i]];
         *digest = digest_add(digest_add(*digest, span_u32(solver->bytes, at)),
                              span_u16(solver->bytes, at + 4));
-        if (!stands_near(chunk, position))
+        if (!stands_near(chunk, p))
             continue;
         near++;
-        box_include(&spread, position);
-        chunk_size = vec3_largest(box_size(chunk));
-        level +=
-            1 / (1 + 10 * fabsf(position.y - (chunk.low.y + chunk.high.y) / 2) / (chunk_size + 1));
+        low_bits[0] |= span_u8(solver->bytes, at);
+        low_bits[1] |= span_u8(solver->bytes, at + 4);
+        box_include(&spread, p);
+        box_include(&from_middle, vec3_sub(p, vec3_middle(chunk.low, chunk.high)));
+        size = vec3_largest(box_size(chunk));
+        inside += closeness(p.x, chunk.low.x, chunk.high.x, size) *
+                  closeness(p.y, chunk.low.y, chunk.high.y, size) *
+                  closeness(p.z, chunk.low.z, chunk.high.z, size);
     }
-    if (!near || !mostly(near, records->count))
+    /* Flags in a high byte look like coordinates, but for their low byte. */
+    if (!low_bits[0] || !low_bits[1] || !mostly(near, records->count))
         return 0;
-    /* A reading that is shifted by a field has padding or a small state word for x or z. */
-    if (records->count < 3)
+    if (records->count < 3) {
         box_include(&spread, (struct vec3){0});
-    const bool varies = lesser(box_size(spread).x, box_size(spread).z) > 0.02F * chunk_size;
-    return varies ? level : 0;
+        box_include(&from_middle, (struct vec3){0});
+    }
+    /* A reading that is shifted by a field has the height, padding or a state word for x or z. The
+     * last are never negative. */
+    const float across = lesser(box_size(spread).x, box_size(spread).z);
+    const float up = lesser(box_size(spread).y, box_size(from_middle).y);
+    const double signs = (spread.low.x < 0 ? 1 : 0.6) * (spread.low.z < 0 ? 1 : 0.6);
+    return across > 0.02F * size ? inside * signs * lesser(1, across / (up + 1)) : 0;
 }
 
 bool position_solve(struct solver *solver, const char *name, const struct records *records,

@@ -39,6 +39,26 @@ static double variety(struct solver *solver, const struct records *table, struct
     return bits;
 }
 
+/* At a wrong stride, every so many values, or the last ones, are padding. */
+static bool runs_through_padding(const struct solver *solver, const struct records *table,
+                                 struct field field)
+{
+    enum { TELLING_ZEROS = 6, LONGEST_PERIOD = 4 };
+    size_t last_filled = 0;
+    uint32_t phases[LONGEST_PERIOD + 1] = {0};
+    for (size_t i = 0; i < table->count; i++) {
+        if (!solver_read(solver, table->at[i], field))
+            continue;
+        last_filled = i;
+        for (uint32_t period = 2; period <= LONGEST_PERIOD; period++)
+            phases[period] |= 1U << i % period;
+    }
+    bool found = table->count - 1 - last_filled >= max_size(TELLING_ZEROS, table->count / 4);
+    for (uint32_t period = 2; period <= LONGEST_PERIOD; period++)
+        found |= table->count / period >= TELLING_ZEROS && phases[period] != (1U << period) - 1;
+    return found;
+}
+
 bool lookup_solve(struct solver *solver, const char *name, uint32_t at, uint32_t count,
                   uint32_t room, uint32_t range, struct lookup *lookup, struct error *why)
 {
@@ -62,7 +82,8 @@ bool lookup_solve(struct solver *solver, const char *name, uint32_t at, uint32_t
             const double reach = share((size_t)column->highest + 1, range);
             /* An index must come near to using its range, or to giving each record a value of its
              * own. */
-            const bool is_index = bits >= 0.6 * log2(fmin(count, range)) && bits > 0;
+            const bool is_index = bits >= 0.6 * log2(fmin(count, range)) && bits > 0 &&
+                                  !runs_through_padding(solver, &table, column->field);
             if (is_index && ballot_offer(&ballot, bits + reach + 2 * regularity, column->digest)) {
                 field = column->field;
                 best_stride = stride;

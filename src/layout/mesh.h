@@ -8,6 +8,10 @@
 #include "asset/geometry.h"
 #include "layout/lists.h"
 
+/* The size of an auxiliary pass is unstated. It counts for this much, so that a layout that reaches
+ * it wins. */
+enum { AUXILIARY_BYTES = 1 };
+
 enum { MOST_LEVELS = 2, INDEX_GROUPS = 2, KEPT_READINGS = 12 };
 
 /* A PlayStation face record. Kinds of one group store their indices alike. */
@@ -88,13 +92,18 @@ struct mesh_layout {
     double pool_margin;
 };
 
+/* A layout, applied. */
+struct mesh_result {
+    struct mesh_layout layout;
+    struct records levels[MOST_LEVELS + 1];
+    struct mesh_set set;
+};
+
 struct mesh_search {
     const struct mesh_format *format;
     struct mesh_layout kept[KEPT_READINGS]; /* those that explain most, best first */
     size_t kept_count;
-    struct mesh_layout layout; /* the winner */
-    struct records levels[MOST_LEVELS + 1];
-    struct mesh_set set;
+    struct mesh_result result; /* the winner */
 };
 
 /* Adds the readings that start from `top`. May be called for several guesses at `top` and `shapes`.
@@ -102,7 +111,8 @@ struct mesh_search {
 void mesh_search_from(struct solver *solver, struct mesh_search *search, struct records top,
                       uint32_t tag, const struct list_shape *shapes, size_t depth);
 
-/* Takes the readings through indices and vertices. Claims and reports the winner, and fills `set`.
+/* Takes the readings through indices and vertices. Claims and reports the winner, and fills
+ * `result`.
  */
 bool mesh_search_finish(struct solver *solver, struct mesh_search *search, struct error *why);
 

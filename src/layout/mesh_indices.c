@@ -67,7 +67,8 @@ static uint32_t *edge_mark(struct marks *marks, uint32_t from, uint32_t to)
 
 /* Neighbours walk a shared edge in opposite directions; two faces that walk it alike are suspect.
  */
-static double score_edges(struct face face, size_t corners, struct marks *marks)
+static double score_edges(struct face face, size_t corners, struct marks *marks,
+                          uint32_t mesh_stamp)
 {
     static const size_t outline[2][5] = {{0, 1, 2, 0}, {0, 1, 3, 2, 0}};
     double score = 0;
@@ -76,7 +77,7 @@ static double score_edges(struct face face, size_t corners, struct marks *marks)
         const uint32_t to = face.index[outline[corners - 3][i + 1]];
         if (*edge_mark(marks, from, to) == marks->stamp)
             score -= 1;
-        else if (*edge_mark(marks, to, from) == marks->stamp)
+        else if (*edge_mark(marks, to, from) > mesh_stamp)
             score += 2;
         *edge_mark(marks, from, to) = marks->stamp;
     }
@@ -88,46 +89,61 @@ static bool is_in_group(const struct run *run, size_t group)
     return run->state == RUN_DRAWN && run->kind->group == group;
 }
 
+struct mesh_tally {
+    uint32_t stamp;
+    struct usage usage;
+    double dense_in_runs;
+};
+
+static struct topology walk_run(struct solver *solver, const struct run *run, struct spread spread,
+                                struct marks *marks, struct mesh_tally *tally)
+{
+    struct topology topology = {.faces = run->count};
+    struct usage usage = {.lowest = UINT32_MAX};
+    marks->stamp++;
+    solver_spend(solver, run->count);
+    for (uint32_t i = 0; i < run->count; i++) {
+        const struct face face =
+            read_face(solver->bytes, run->kind, spread, run->at + i * run->kind->size);
+        use_vertices(face, marks->in_mesh, tally->stamp, &tally->usage);
+        for (size_t k = 0; k < 4; k++)
+            topology.digest = digest_add(topology.digest, face.index[k]);
+        if (!face_is_proper(face, run->kind->corners) || face_highest(face) >= MOST_PACKET_VERTICES)
+            continue;
+        use_vertices(face, marks->in_run, marks->stamp, &usage);
+        topology.score += score_edges(face, run->kind->corners, marks, tally->stamp);
+        topology.proper++;
+    }
+    if (topology.proper)
+        tally->dense_in_runs +=
+            (double)topology.proper * share(usage.used, usage.highest - usage.lowest + 1);
+    return topology;
+}
+
 /* Real indices use most of their range, within a run or else across the mesh. */
 static void score_mesh(struct solver *solver, const struct mesh_set *set, const struct mesh *mesh,
                        size_t group, const struct spread *spreads, struct marks *marks,
                        struct topology *total)
 {
-    struct usage in_mesh = {0};
-    const uint32_t mesh_stamp = ++marks->stamp;
-    double dense_in_runs = 0;
+    const struct run *const runs = &set->runs[mesh->first_run];
+    struct mesh_tally tally = {.stamp = ++marks->stamp};
     size_t proper = 0;
-    for (const struct run *run = &set->runs[mesh->first_run];
-         run < &set->runs[mesh->first_run + mesh->run_count]; run++) {
-        if (run->state != RUN_DRAWN || !spreads[run->kind->group].width)
+    /* The other group, if it is solved, goes first and only leaves its marks. */
+    for (size_t i = 0; spreads[!group].width && i < mesh->run_count; i++)
+        if (is_in_group(&runs[i], !group))
+            walk_run(solver, &runs[i], spreads[!group], marks, &tally);
+    tally.dense_in_runs = 0;
+    for (size_t i = 0; i < mesh->run_count; i++) {
+        if (!is_in_group(&runs[i], group))
             continue;
-        const bool scored = run->kind->group == group;
-        struct usage in_run = {.lowest = UINT32_MAX};
-        size_t proper_in_run = 0;
-        marks->stamp++;
-        solver_spend(solver, run->count);
-        for (uint32_t i = 0; i < run->count; i++) {
-            const struct face face = read_face(solver->bytes, run->kind, spreads[run->kind->group],
-                                               run->at + i * run->kind->size);
-            use_vertices(face, marks->in_mesh, mesh_stamp, &in_mesh);
-            if (!scored)
-                continue;
-            total->faces++;
-            for (size_t k = 0; k < 4; k++)
-                total->digest = digest_add(total->digest, face.index[k]);
-            if (!face_is_proper(face, run->kind->corners) ||
-                face_highest(face) >= MOST_PACKET_VERTICES)
-                continue;
-            use_vertices(face, marks->in_run, marks->stamp, &in_run);
-            total->score += score_edges(face, run->kind->corners, marks);
-            proper_in_run++;
-        }
-        if (proper_in_run)
-            dense_in_runs +=
-                (double)proper_in_run * share(in_run.used, in_run.highest - in_run.lowest + 1);
-        proper += proper_in_run;
+        const struct topology topology = walk_run(solver, &runs[i], spreads[group], marks, &tally);
+        total->score += topology.score;
+        total->faces += topology.faces;
+        total->digest = digest_add(total->digest, topology.digest);
+        proper += topology.proper;
     }
-    total->score += fmax(dense_in_runs, (double)proper * share(in_mesh.used, in_mesh.highest + 1));
+    total->score += fmax(tally.dense_in_runs,
+                         (double)proper * share(tally.usage.used, tally.usage.highest + 1));
     total->proper += proper;
 }
 

@@ -2,26 +2,28 @@
 #include "layout/mesh_stages.h"
 
 /* Whether an unexplained record of this level leads on to more that is unexplained. */
-static bool leads_on(struct solver *solver, const struct mesh_search *search, size_t level,
-                     uint32_t record)
+static bool leads_on(struct solver *solver, const struct mesh_format *format,
+                     const struct mesh_result *result, size_t level, uint32_t record)
 {
-    if (!solver_is_free(solver, record, search->levels[level].stride))
+    if (!solver_is_free(solver, record, result->levels[level].stride))
         return false;
-    if (level < search->layout.depth)
-        return list_is_unexplained(solver, &search->layout.links[level], record);
+    if (level < result->layout.depth)
+        return list_is_unexplained(solver, &result->layout.links[level], record);
     struct run run = {.descriptor = record};
-    mesh_read_run(solver, search->format, &search->layout, &run);
-    return run.state == RUN_DRAWN && run.bytes && solver_is_free(solver, run.at, run.bytes);
+    mesh_read_run(solver, format, &result->layout, &run);
+    const uint32_t bytes = run.state == RUN_AUXILIARY ? AUXILIARY_BYTES : run.bytes;
+    return bytes && solver_is_free(solver, run.at, bytes);
 }
 
-static bool lists_go_on(struct solver *solver, const struct mesh_search *search, size_t level)
+static double lists_going_on(struct solver *solver, const struct mesh_format *format,
+                             const struct mesh_result *result, size_t level)
 {
-    const struct records *records = &search->levels[level];
+    const struct records *records = &result->levels[level];
     size_t ending = 0;
-    const size_t lists = level ? search->levels[level - 1].count : 1;
+    const size_t lists = level ? result->levels[level - 1].count : 1;
     for (size_t i = 0; i < records->count; i++)
-        ending += leads_on(solver, search, level, records->at[i] + records->stride);
-    return !mostly(lists - min_size(ending, lists), lists);
+        ending += leads_on(solver, format, result, level, records->at[i] + records->stride);
+    return share(ending, lists);
 }
 
 /* Which bytes are the same in every face record of the kind, and so must be in another one. */
@@ -40,7 +42,7 @@ static const bool *find_constant_bytes(struct solver *solver, const struct mesh_
     return constant;
 }
 
-static bool run_goes_on(struct solver *solver, const struct mesh_search *search,
+static bool run_goes_on(struct solver *solver, const struct mesh_result *result,
                         const struct run *run, const bool *constant)
 {
     const struct packet_kind *kind = run->kind;
@@ -54,44 +56,47 @@ static bool run_goes_on(struct solver *solver, const struct mesh_search *search,
         alike += constant[k] && solver->bytes.data[next + k] == solver->bytes.data[run->at + k];
     }
     const struct face face =
-        read_face(solver->bytes, kind, search->layout.indices[kind->group], next);
+        read_face(solver->bytes, kind, result->layout.indices[kind->group], next);
     /* Few records make chance constants, so a quarter may differ. */
     return 4 * alike >= 3 * compared && face_is_proper(face, kind->corners) &&
            face_highest(face) < 2 * run->pool_count + 16;
 }
 
-static bool runs_go_on(struct solver *solver, const struct mesh_search *search)
+static double runs_going_on(struct solver *solver, const struct mesh_format *format,
+                            const struct mesh_result *result)
 {
-    const struct mesh_set *set = &search->set;
+    const struct mesh_set *set = &result->set;
     size_t runs = 0;
     size_t going_on = 0;
-    for (size_t k = 0; k < search->format->kind_count; k++) {
+    for (size_t k = 0; k < format->kind_count; k++) {
         const bool *constant = NULL;
         for (const struct run *run = set->runs; run < set->runs + set->run_count; run++) {
-            if (run->state != RUN_DRAWN || run->kind != &search->format->kinds[k])
+            if (run->state != RUN_DRAWN || run->kind != &format->kinds[k])
                 continue;
             constant = constant ? constant : find_constant_bytes(solver, set, run);
-            going_on += run_goes_on(solver, search, run, constant);
+            going_on += run_goes_on(solver, result, run, constant);
             runs++;
         }
     }
-    return !mostly(runs - going_on, runs);
+    return share(going_on, runs);
+}
+
+double share_going_on(struct solver *solver, const struct mesh_format *format,
+                      const struct mesh_result *result, size_t first_level)
+{
+    double largest = runs_going_on(solver, format, result);
+    for (size_t level = first_level; level <= result->layout.depth; level++)
+        largest = fmax(largest, lists_going_on(solver, format, result, level));
+    return largest;
 }
 
 bool mesh_check_whole(struct solver *solver, const struct mesh_search *search, struct error *why)
 {
-    const struct mesh_set *set = &search->set;
+    const struct mesh_set *set = &search->result.set;
     size_t unknown = 0;
-    for (const struct run *run = set->runs; run < set->runs + set->run_count; run++) {
-        unknown += run->state == RUN_UNKNOWN;
-        /* Its size is unstated, but its start at least is no leftover. */
-        if (run->state == RUN_AUXILIARY)
-            solver_claim(solver, run->at, 1);
-    }
-    bool goes_on = runs_go_on(solver, search);
-    for (size_t level = 0; level <= search->layout.depth; level++)
-        goes_on = goes_on || lists_go_on(solver, search, level);
-    if (goes_on)
+    for (size_t i = 0; i < set->run_count; i++)
+        unknown += set->runs[i].state == RUN_UNKNOWN;
+    if (share_going_on(solver, search->format, &search->result, 0) > 0.1)
         return fail(why, CAUSE_UNRESOLVED,
                     "lists go on past the best count that was found, so faces are missing");
     return !unknown ||

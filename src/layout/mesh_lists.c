@@ -58,6 +58,7 @@ static size_t measure_runs(struct solver *solver, const struct walk *walk,
 {
     size_t bytes = 0;
     size_t unknown = 0;
+    size_t auxiliary = 0;
     uint32_t reached = 0;
     size_t i = 0;
     for (; i < descriptors->count; i++) {
@@ -67,6 +68,8 @@ static size_t measure_runs(struct solver *solver, const struct walk *walk,
         unknown += run.state == RUN_UNKNOWN;
         if (!mostly(descriptors->count - unknown, descriptors->count))
             break;
+        if (run.state == RUN_AUXILIARY)
+            auxiliary += AUXILIARY_BYTES;
         if (run.state != RUN_DRAWN)
             continue;
         if (pointers ? run.bytes > pointers->room[record]
@@ -77,7 +80,7 @@ static size_t measure_runs(struct solver *solver, const struct walk *walk,
         reached = end > reached ? end : reached;
     }
     solver_spend(solver, i + 1);
-    return i == descriptors->count ? bytes : 0;
+    return i == descriptors->count && bytes ? bytes + auxiliary : 0;
 }
 
 static void search_descriptors(struct solver *solver, struct walk *walk,

@@ -22,4 +22,8 @@ bool vertices_solve(struct solver *solver, const struct mesh_format *format, str
 /* Gives each run its pool. False if one is out of bounds. */
 bool vertices_apply(struct solver *solver, struct mesh_set *set, const struct mesh_layout *layout);
 
+/* The largest share, at any level from `first_level` on, of lists that go on past their count. */
+double share_going_on(struct solver *solver, const struct mesh_format *format,
+                      const struct mesh_result *result, size_t first_level);
+
 #endif

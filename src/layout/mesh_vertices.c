@@ -4,12 +4,14 @@
 
 enum { SAMPLED_FACES = 3000, TELLING_POOL = 6, DIGESTED_BYTES = 2048 };
 
-static const double least_shape = 0.3;
+static const double least_shape = 0.2;
 static const double least_margin = 0.1;
 
+/* Sums over faces, as they are and with their corners drawn by lot from the same pool. */
 struct shape {
     size_t faces, solid, unit_length;
-    double evidence, weight;
+    size_t compared, pairs, smooth, smooth_by_lot;
+    double shortness;
 };
 
 struct vec3 read_vertex(struct span bytes, enum vertex_format format, uint32_t pool, uint32_t index)
@@ -78,86 +80,99 @@ bool vertices_apply(struct solver *solver, struct mesh_set *set, const struct me
     return true;
 }
 
-/* The usual distance between two vertices of the pool that have nothing to do with each other. */
-static double pool_spread(struct solver *solver, const struct mesh_set *set, const struct run *run)
+/* False if a vertex is no number. */
+static bool read_corners(const struct solver *solver, const struct mesh_set *set,
+                         const struct run *run, struct face face, struct vec3 p[4])
 {
-    struct vec3 sum = {0};
-    double squares = 0;
-    size_t count = 0;
-    const struct vec3 first =
-        read_vertex(solver->bytes, set->vertex_format, run->pool, run->faces[0].index[0]);
-    for (uint32_t i = 0; i < run->pool_count; i += 1 + run->pool_count / 64) {
-        const struct vec3 point =
-            vec3_sub(read_vertex(solver->bytes, set->vertex_format, run->pool, i), first);
-        if (!vec3_is_sane(point))
-            continue;
-        sum = vec3_add(sum, point);
-        squares += vec3_dot(point, point);
-        count++;
+    bool sane = true;
+    for (size_t k = 0; k < 4; k++) {
+        p[k] = read_vertex(solver->bytes, set->vertex_format, run->pool, face.index[k]);
+        sane &= vec3_is_sane(p[k]);
     }
-    solver_spend(solver, count);
-    return count > 1 ? sqrt(fmax(0, 2 * (squares - vec3_dot(sum, sum) / (double)count) /
-                                        (double)(count - 1)))
-                     : 0;
+    return sane;
 }
 
-/* A real face joins vertices that are near each other, and a real quad is nearly flat. */
+static struct face draw_by_lot(uint64_t lot, uint32_t pool_count)
+{
+    struct face face;
+    do {
+        lot = digest_add(lot, lot);
+        for (size_t k = 0; k < 4; k++)
+            face.index[k] = (uint16_t)((lot >> 16 * k & 0xFFFF) * pool_count >> 16);
+    } while (!face_is_proper(face, 4));
+    return face;
+}
+
+static double perimeter(const struct vec3 p[4])
+{
+    return vec3_length(vec3_sub(p[0], p[1])) + vec3_length(vec3_sub(p[1], p[2])) +
+           vec3_length(vec3_sub(p[2], p[0]));
+}
+
+/* Whether the next triangle lies like this one: a quad's other half, else the face before it. */
+static bool is_smooth(const struct vec3 p[4], size_t corners, struct vec3 *previous)
+{
+    const struct vec3 first = face_normal(p[0], p[1], p[2]);
+    const struct vec3 second = corners == 4 ? face_normal(p[2], p[1], p[3]) : *previous;
+    *previous = first;
+    return vec3_dot(first, second) > 0.5 * vec3_length(first) * vec3_length(second);
+}
+
+/* A real face joins vertices that are near each other, and a real surface is mostly smooth. */
 static void score_run(struct solver *solver, const struct mesh_set *set, const struct run *run,
                       struct shape *shape)
 {
     const double unit = set->vertex_format == VERTICES_FLOAT ? 1 : 4096;
-    double edges = 0;
-    size_t solid = 0;
-    solver_spend(solver, run->count);
+    const size_t corners = run_corners(run);
+    struct vec3 previous = {0};
+    struct vec3 previous_by_lot = {0};
+    solver_spend(solver, 2 * (size_t)run->count);
     for (uint32_t i = 0; i < run->count; i++) {
-        if (!face_is_proper(run->faces[i], run_corners(run)))
-            continue;
         struct vec3 p[4];
-        bool sane = true;
-        for (size_t k = 0; k < 4; k++) {
-            p[k] =
-                read_vertex(solver->bytes, set->vertex_format, run->pool, run->faces[i].index[k]);
-            sane &= vec3_is_sane(p[k]);
-        }
-        const struct vec3 normal = face_normal(p[0], p[1], p[2]);
-        shape->faces++;
-        if (!sane || vec3_length(normal) < 1e-12)
+        struct vec3 drawn[4];
+        if (!face_is_proper(run->faces[i], corners))
             continue;
-        solid++;
+        shape->faces++;
+        if (!read_corners(solver, set, run, run->faces[i], p) ||
+            vec3_length(face_normal(p[0], p[1], p[2])) < 1e-12)
+            continue;
+        shape->solid++;
         shape->unit_length +=
             fabs(vec3_length(p[0]) / unit - 1) < 0.02 && fabs(vec3_length(p[1]) / unit - 1) < 0.02;
-        edges += fmin(vec3_length(vec3_sub(p[0], p[1])), vec3_length(vec3_sub(p[0], p[2]))) +
-                 vec3_length(vec3_sub(p[1], p[2]));
-        if (run_corners(run) == 4) {
-            const struct vec3 other = face_normal(p[2], p[1], p[3]);
-            shape->evidence +=
-                vec3_dot(normal, other) > 0.3 * vec3_length(normal) * vec3_length(other);
-            shape->weight++;
+        if (run->pool_count < 4 ||
+            !read_corners(solver, set, run, draw_by_lot(shape->faces, run->pool_count), drawn))
+            continue;
+        if (run->pool_count >= TELLING_POOL) {
+            shape->shortness +=
+                (perimeter(drawn) - perimeter(p)) / (perimeter(drawn) + perimeter(p));
+            shape->compared++;
         }
-    }
-    shape->solid += solid;
-    const double spread =
-        solid && run->pool_count >= TELLING_POOL ? pool_spread(solver, set, run) : 0;
-    if (spread > 0) {
-        /* Edges between unrelated vertices come to about 0.85 of the spread. */
-        const double ratio = edges / 2 / (double)solid / spread;
-        shape->evidence += (double)solid * fmin(1, fmax(0, 4 * (0.88 - ratio)));
-        shape->weight += (double)solid;
+        shape->pairs += corners == 4 || vec3_largest(previous) > 0;
+        shape->smooth += is_smooth(p, corners, &previous);
+        shape->smooth_by_lot += is_smooth(drawn, corners, &previous_by_lot);
     }
 }
 
-/* From 0 to 1, or negative for what cannot be vertices: flat data, NaNs, or normals. */
+/* From 0, for no better than by lot, to 1. Negative for what cannot be vertices: flat data, NaNs,
+ * or normals. */
 static double score_shape(struct solver *solver, const struct mesh_set *set)
 {
     struct shape shape = {0};
     for (size_t i = 0; i < set->run_count && shape.faces < SAMPLED_FACES; i++)
-        if (set->runs[i].state == RUN_DRAWN && set->runs[i].count)
+        if (set->runs[i].state == RUN_DRAWN)
             score_run(solver, set, &set->runs[i], &shape);
     if (4 * shape.solid < 3 * shape.faces || mostly(shape.unit_length, shape.solid))
         return -1;
     /* Meshes too small to tell leave the matter to the other evidence. */
-    return shape.weight > 0 ? shape.evidence / shape.weight * share(shape.solid, shape.faces)
-                            : least_shape;
+    const double samples = (double)(shape.compared + shape.pairs);
+    if (samples == 0)
+        return least_shape;
+    const double shortness = fmin((double)shape.compared, 4 * shape.shortness);
+    const double smoothness =
+        (double)shape.pairs * share(shape.smooth - min_size(shape.smooth, shape.smooth_by_lot),
+                                    shape.pairs - shape.smooth_by_lot);
+    /* Less what luck alone could give so few samples. */
+    return fmax(0, (shortness + smoothness) / samples - 1 / sqrt(samples));
 }
 
 static bool uses_first_vertex(const struct run *run)

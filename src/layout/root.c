@@ -12,7 +12,7 @@ static bool root_holds_count(const struct solver *solver, uint32_t count)
 
 /* As far as the records pass; or past a few that fail, where a number in the root says so. */
 static uint32_t measure_table(struct solver *solver, uint32_t at, uint32_t stride,
-                              record_test *test)
+                              record_test *test, uint32_t *failed)
 {
     uint32_t best = 0;
     uint32_t failing = 0;
@@ -25,6 +25,7 @@ static uint32_t measure_table(struct solver *solver, uint32_t at, uint32_t strid
         } else if (!failing || (failing <= 1 + count / 10 && count > 2 * failing &&
                                 root_holds_count(solver, count))) {
             best = count;
+            *failed = failing;
         }
     }
     return best;
@@ -35,10 +36,12 @@ void root_search_table(struct solver *solver, uint32_t stride, record_test *test
 {
     for (uint32_t offset = ROOT_FIRST_FIELD; offset < ROOT_SEARCHED; offset += 4) {
         const uint32_t at = span_u32(solver->bytes, offset);
+        uint32_t failed = 0;
         const uint32_t count =
-            at > offset && at % 4 == 0 ? measure_table(solver, at, stride, test) : 0;
+            at > offset && at % 4 == 0 ? measure_table(solver, at, stride, test, &failed) : 0;
         /* A table of one record reads the same at any stride. */
-        if (ballot_offer(&table->ballot, count, digest_add(at, count > 1 ? stride : 0)))
+        if (ballot_offer(&table->ballot, count - 1.5 * failed,
+                         digest_add(at, count > 1 ? stride : 0)))
             *table = (struct root_table){
                 at, count, stride, {.offset = (uint16_t)offset, .width = 4}, table->ballot};
     }

@@ -153,9 +153,9 @@ static bool is_borne_out(const struct search *search, double fit, double chance_
         return true;
     if (search->lowest == search->highest)
         return search->highest != 0 && fit > 1.4;
-    return fit > chance_fit + 0.15 ||
-           (mostly(inside, search->count) &&
-            2 * ((size_t)search->highest + 1) > search->rectangles->count);
+    /* Any two of the three signs. */
+    const bool reaches_far = 2 * ((size_t)search->highest + 1) > search->rectangles->count;
+    return (fit > chance_fit + 0.15) + mostly(inside, search->count) + reaches_far >= 2;
 }
 
 static void try_layout(struct search *search, const struct uv_layout *layout)

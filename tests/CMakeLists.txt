@@ -1,0 +1,25 @@
+# The writer is also behind the demo and the benchmark, so it needs no cmocka. Nothing here is installed.
+file(GLOB writer_sources CONFIGURE_DEPENDS writer/*.c)
+add_library(writer STATIC ${writer_sources})
+target_include_directories(writer PUBLIC .)
+target_link_libraries(writer PUBLIC PkgConfig::TOOL m)
+
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(NOT BUILD_TESTING OR NOT CMOCKA_FOUND)
+    return()
+endif()
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(support STATIC ${support_sources})
+target_compile_definitions(support PRIVATE PROGRAM_FOLDER="${PROJECT_BINARY_DIR}")
+target_link_libraries(support PUBLIC writer eden_objects PkgConfig::CMOCKA)
+
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source IN LISTS test_sources)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(${name} PRIVATE support)
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+endforeach()
