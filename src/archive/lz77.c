@@ -57,9 +57,11 @@ static void unpack_group(struct span stream, uint8_t *out, size_t size, struct c
 static inline void copy_match(uint8_t *to, size_t distance, size_t length)
 {
     const uint8_t *from = to - distance;
-    if (distance >= 16) {
-        memcpy(to, from, 16);
-        memcpy(to + 16, from + 16, 2);
+    if (distance >= length) {
+        /* Loaded before it is stored, so what lies past `length` does no harm. */
+        uint8_t wide[LONGEST_MATCH];
+        memcpy(wide, from, sizeof wide);
+        memcpy(to, wide, sizeof wide);
     } else if (distance >= 4) {
         for (size_t i = 0; i < LONGEST_MATCH; i += 4)
             memcpy(to + i, from + i, 4);

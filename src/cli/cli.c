@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,6 +70,14 @@ char *cli_format(const char *format, ...)
 
 void cli_start(void)
 {
+#ifdef M_ARENA_MAX
+    /* Fresh pages cost more than decoding does, so freed memory is kept for the next file, and
+     * shared among threads. */
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    mallopt(M_ARENA_MAX, 2);
+    mallopt(M_MXFAST, 0);
+#endif
     /* Otherwise a source could be opened as descriptor 1, and be closed or written to as such. */
     for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
         if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)

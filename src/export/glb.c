@@ -62,9 +62,14 @@ static json_t *new_accessor(struct writer *writer, size_t stream, int component,
 {
     if (!writer->streams[stream].size)
         writer->views[stream] = writer->view_count++;
-    return json_pack("{sI sI si sI ss}", "bufferView", writer->views[stream], "byteOffset",
-                     (json_int_t)writer->streams[stream].size, "componentType", component, "count",
-                     (json_int_t)count, "type", forms[stream].type);
+    /* There are thousands, so this spares json_pack() its parsing. */
+    json_t *accessor = json_object();
+    json_put(writer->out, accessor, "bufferView", json_integer(writer->views[stream]));
+    json_put_number(writer->out, accessor, "byteOffset", writer->streams[stream].size);
+    json_put(writer->out, accessor, "componentType", json_integer(component));
+    json_put_number(writer->out, accessor, "count", count);
+    json_put(writer->out, accessor, "type", json_string_nocheck(forms[stream].type));
+    return accessor;
 }
 
 static uint8_t *store_vertex(const struct writer *writer, size_t stream,
@@ -109,47 +114,59 @@ static void add_attribute(struct writer *writer, json_t *attributes, size_t stre
              json_integer(json_push(writer->out, writer->accessors, accessor)));
 }
 
-/* A corner has one object and one material, so it belongs to just one primitive. */
-static json_int_t add_indices(struct writer *writer, const struct triangle *triangles, size_t count)
+/* A corner belongs to one object, so it is one vertex of the whole file. */
+static void number_vertices(struct writer *writer, const struct triangle *triangles, size_t count)
 {
-    const uint32_t first = writer->vertex_count;
-    const size_t width = 3 * count < UINT16_MAX ? 2 : 4;
-    json_t *accessor =
-        new_accessor(writer, INDICES, width == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT, 3 * count);
-    uint8_t *out = buffer_extend(&writer->streams[INDICES], 3 * count * width);
-    for (size_t i = 0; out && i < 3 * count; i++, out += width) {
+    for (size_t i = 0; i < 3 * count; i++) {
         const uint32_t corner = triangles[i / 3].corners[i % 3];
         if (!writer->vertex_of[corner]) {
             writer->corners[writer->vertex_count++] = corner;
             writer->vertex_of[corner] = writer->vertex_count;
         }
-        (width == 2 ? store_u16 : store_u32)(out, writer->vertex_of[corner] - 1 - first);
     }
+}
+
+static json_int_t add_indices(struct writer *writer, const struct triangle *triangles, size_t count,
+                              uint32_t first)
+{
+    const size_t width = writer->vertex_count - first < UINT16_MAX ? 2 : 4;
+    json_t *accessor =
+        new_accessor(writer, INDICES, width == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT, 3 * count);
+    uint8_t *out = buffer_extend(&writer->streams[INDICES], 3 * count * width);
+    for (size_t i = 0; out && i < 3 * count; i++, out += width)
+        (width == 2 ? store_u16 : store_u32)(
+            out, writer->vertex_of[triangles[i / 3].corners[i % 3]] - 1 - first);
     buffer_align(&writer->streams[INDICES], 4, 0);
     return json_push(writer->out, writer->accessors, accessor);
 }
 
+/* The primitives of a mesh share its vertices, which keeps the JSON short. */
 static json_t *make_mesh(struct writer *writer, const struct scene_object *object)
 {
-    const struct triangle *const end = &writer->scene->triangles[object->first + object->count];
+    const struct triangle *const triangles = &writer->scene->triangles[object->first];
+    const struct triangle *const end = triangles + object->count;
+    bool present[INDICES] = {true, object->traits & HAS_NORMALS, false,
+                             object->traits & HAS_COLOURS, object->traits & HAS_SURFACES};
+    for (const struct triangle *triangle = triangles; triangle < end && !present[UVS]; triangle++)
+        present[UVS] = writer->scene->materials[triangle->material].has_uv;
+    const uint32_t first = writer->vertex_count;
+    json_t *attributes = json_object();
     json_t *primitives = json_array();
-    for (const struct triangle *start = end - object->count, *next = start; start < end;
-         start = next) {
+    number_vertices(writer, triangles, object->count);
+    for (size_t stream = 0; stream < INDICES; stream++)
+        if (present[stream])
+            add_attribute(writer, attributes, stream, first);
+    for (const struct triangle *start = triangles, *next = start; start < end; start = next) {
         while (next < end && next->material == start->material)
             next++;
-        const bool present[INDICES] = {true, object->traits & HAS_NORMALS,
-                                       writer->scene->materials[start->material].has_uv,
-                                       object->traits & HAS_COLOURS, object->traits & HAS_SURFACES};
-        const uint32_t first = writer->vertex_count;
-        const json_int_t indices = add_indices(writer, start, (size_t)(next - start));
-        json_t *attributes = json_object();
-        for (size_t stream = 0; stream < INDICES; stream++)
-            if (present[stream])
-                add_attribute(writer, attributes, stream, first);
-        json_push(writer->out, primitives,
-                  json_pack("{so sI si}", "attributes", attributes, "indices", indices, "material",
-                            (int)start->material));
+        json_t *primitive = json_object();
+        json_put(writer->out, primitive, "attributes", json_incref(attributes));
+        json_put(writer->out, primitive, "indices",
+                 json_integer(add_indices(writer, start, (size_t)(next - start), first)));
+        json_put_number(writer->out, primitive, "material", start->material);
+        json_push(writer->out, primitives, primitive);
     }
+    json_decref(attributes);
     return json_pack("{ss so}", "name", object->name, "primitives", primitives);
 }
 

@@ -6,7 +6,7 @@
 
 enum { NUMBER_ROOM = 32 };
 
-/* Both return the end of what they wrote, which is at most NUMBER_ROOM bytes, and add no NUL. */
+/* Both need NUMBER_ROOM bytes, return the end of the number, and add no NUL. */
 char *number_write_whole(char *out, uint64_t value);
 
 /* Seven significant digits, or every digit before the point, with no exponent. Finite and under

@@ -49,9 +49,11 @@ static void project(const struct scene *scene, const struct transform *camera, s
 
 static size_t repeat(float coordinate, uint32_t size)
 {
-    const int64_t texel =
-        (int64_t)(lesser(greater(coordinate, -1e9F), 1e9F) * (float)size) - (coordinate < 0);
-    return (size_t)((uint64_t)texel < size ? texel : (texel % size + size) % size);
+    const float texel = coordinate * (float)size;
+    if (texel >= 0 && texel < (float)size)
+        return (uint32_t)texel;
+    const float within = coordinate - floorf(coordinate);
+    return within >= 0 ? (uint32_t)(within * (float)size) % size : 0;
 }
 
 /* A value that varies evenly across the picture. */
@@ -59,24 +61,82 @@ struct plane {
     float at_origin, along_x, along_y;
 };
 
-static struct plane plane_of(const struct plane weights[3], float a, float b, float c)
+/* `first` and `second` are the edges from the first vertex, over twice the triangle's area. */
+static struct plane plane_of(struct vec3 first, struct vec3 second, float a, float b, float c)
 {
-    return (struct plane){weights[0].at_origin * a + weights[1].at_origin * b +
-                              weights[2].at_origin * c,
-                          weights[0].along_x * a + weights[1].along_x * b + weights[2].along_x * c,
-                          weights[0].along_y * a + weights[1].along_y * b + weights[2].along_y * c};
+    return (struct plane){a, (b - a) * second.y - (c - a) * first.y,
+                          (c - a) * first.x - (b - a) * second.x};
 }
 
-static float plane_at(struct plane plane, float x, float y)
-{
-    return plane.at_origin + plane.along_x * x + plane.along_y * y;
-}
-
-/* The whole numbers in [low, high], as pixel centres, within the picture. */
+/* The pixels whose centres lie in [low, high], within the picture. */
 static void pixel_range(float low, float high, int size, int *first, int *end)
 {
     *first = (int)lesser(greater(low + 0.499F, 0), (float)size);
     *end = (int)lesser(greater(high + 0.501F, 0), (float)size);
+}
+
+/* What a triangle puts in its pixels, as functions of the distance from its first vertex. */
+struct shading {
+    struct vec3 origin;
+    struct plane depth, u, v;
+    const struct sheet *sheet;
+    uint32_t colour, light;
+};
+
+static void draw_span(struct canvas *canvas, const struct shading *shading, int row, int left,
+                      int right)
+{
+    const float y = (float)row + 0.5F - shading->origin.y;
+    const float depth_at = shading->depth.at_origin + shading->depth.along_y * y;
+    const float u_at = shading->u.at_origin + shading->u.along_y * y;
+    const float v_at = shading->v.at_origin + shading->v.along_y * y;
+    const struct sheet *sheet = shading->sheet;
+    for (int column = left; column < right; column++) {
+        const size_t at = (size_t)row * PREVIEW_WIDTH + (size_t)column;
+        const float x = (float)column + 0.5F - shading->origin.x;
+        const float depth = depth_at + shading->depth.along_x * x;
+        if (depth <= canvas->depths[at])
+            continue;
+        const uint32_t colour =
+            !sheet ? shading->colour
+                   : load_u32(
+                         sheet->pixels +
+                         4 * (repeat(v_at + shading->v.along_x * x, sheet->height) * sheet->width +
+                              repeat(u_at + shading->u.along_x * x, sheet->width)));
+        if (colour >> 24 < FAINTEST_DRAWN)
+            continue;
+        canvas->depths[at] = depth;
+        store_u32(canvas->pixels + 4 * at, ((colour & 0xFF00FF) * shading->light >> 8 & 0xFF00FF) |
+                                               ((colour & 0xFF00) * shading->light >> 8 & 0xFF00) |
+                                               0xFF000000);
+    }
+}
+
+static float slope(struct vec3 from, struct vec3 to)
+{
+    return (to.x - from.x) / greater(to.y - from.y, 1e-6F);
+}
+
+static void fill_triangle(struct canvas *canvas, const struct shading *shading,
+                          const struct vec3 p[3], int top_row, int end_row)
+{
+    const size_t highest = p[0].y <= p[1].y && p[0].y <= p[2].y ? 0 : p[1].y <= p[2].y ? 1 : 2;
+    const bool is_in_order = p[(highest + 1) % 3].y <= p[(highest + 2) % 3].y;
+    const struct vec3 top = p[highest];
+    const struct vec3 middle = p[(highest + 2 - is_in_order) % 3];
+    const struct vec3 bottom = p[(highest + 1 + is_in_order) % 3];
+    const float slopes[] = {slope(top, bottom), slope(top, middle), slope(middle, bottom)};
+    for (int row = top_row; row < end_row; row++) {
+        const float y = lesser(greater((float)row + 0.5F, top.y), bottom.y);
+        const float long_side = top.x + slopes[0] * (y - top.y);
+        const float short_side = middle.x + slopes[y < middle.y ? 1 : 2] * (y - middle.y);
+        int left = 0;
+        int right = 0;
+        pixel_range(lesser(long_side, short_side), greater(long_side, short_side), PREVIEW_WIDTH,
+                    &left, &right);
+        canvas->work += (size_t)(1 + right - left);
+        draw_span(canvas, shading, row, left, right);
+    }
 }
 
 static void draw_triangle(struct canvas *canvas, const struct scene *scene,
@@ -85,62 +145,34 @@ static void draw_triangle(struct canvas *canvas, const struct scene *scene,
 {
     const struct corner *c[3];
     struct vec3 p[3];
-    struct box bounds = box_empty();
     for (size_t i = 0; i < 3; i++) {
         c[i] = &scene->corners[triangle->corners[i]];
         p[i] = points[c[i]->position];
-        box_include(&bounds, p[i]);
     }
-    int left = 0;
-    int right = 0;
     int top = 0;
-    int bottom = 0;
-    pixel_range(bounds.low.x, bounds.high.x, PREVIEW_WIDTH, &left, &right);
-    pixel_range(bounds.low.y, bounds.high.y, PREVIEW_HEIGHT, &top, &bottom);
+    int end = 0;
+    pixel_range(lesser(p[0].y, lesser(p[1].y, p[2].y)), greater(p[0].y, greater(p[1].y, p[2].y)),
+                PREVIEW_HEIGHT, &top, &end);
     const struct vec3 normal = face_normal(p[0], p[1], p[2]);
-    if (left >= right || top >= bottom || !(fabsf(normal.z) > 1e-6F))
+    if (top >= end || !(fabsf(normal.z) > 1e-6F))
         return;
-    canvas->work += (size_t)(right - left) * (size_t)(bottom - top);
-
-    /* Measured from the first pixel, which keeps small triangles precise. */
-    struct plane weights[3];
-    for (size_t i = 0; i < 3; i++) {
-        const struct vec3 from =
-            vec3_sub(p[(i + 1) % 3], (struct vec3){(float)left + 0.5F, (float)top + 0.5F, 0});
-        const struct vec3 edge = vec3_scale(vec3_sub(p[(i + 2) % 3], p[(i + 1) % 3]), 1 / normal.z);
-        weights[i] = (struct plane){edge.y * from.x - edge.x * from.y, -edge.y, edge.x};
-    }
-    const struct plane depth = plane_of(weights, p[0].z, p[1].z, p[2].z);
-    const struct plane u = plane_of(weights, c[0]->u, c[1]->u, c[2]->u);
-    const struct plane v = plane_of(weights, c[0]->v, c[1]->v, c[2]->v);
+    const struct vec3 first = vec3_scale(vec3_sub(p[1], p[0]), 1 / normal.z);
+    const struct vec3 second = vec3_scale(vec3_sub(p[2], p[0]), 1 / normal.z);
     const double facing =
         fabs(vec3_dot(normal, (struct vec3){-0.27F, -0.53F, 0.8F})) / vec3_length(normal);
-    const uint32_t light = (uint32_t)(150 + 106 * (facing < 1 ? facing : 1));
     const struct material *material = &scene->materials[triangle->material];
-    const struct sheet *sheet = material->texture == NO_INDEX ? NULL : &sheets[material->texture];
-    for (int row = top; row < bottom; row++) {
-        const float y = (float)(row - top);
-        for (int column = left; column < right; column++) {
-            const float x = (float)(column - left);
-            const size_t at = (size_t)row * PREVIEW_WIDTH + (size_t)column;
-            const float nearest_edge =
-                lesser(plane_at(weights[0], x, y),
-                       lesser(plane_at(weights[1], x, y), plane_at(weights[2], x, y)));
-            if (nearest_edge < -1e-4F || plane_at(depth, x, y) <= canvas->depths[at])
-                continue;
-            const uint8_t *colour = material->colour;
-            if (sheet) {
-                colour =
-                    sheet->pixels + 4 * (repeat(plane_at(v, x, y), sheet->height) * sheet->width +
-                                         repeat(plane_at(u, x, y), sheet->width));
-                if (colour[3] < FAINTEST_DRAWN)
-                    continue;
-            }
-            canvas->depths[at] = plane_at(depth, x, y);
-            for (size_t k = 0; k < 3; k++)
-                canvas->pixels[4 * at + k] = (uint8_t)(colour[k] * light >> 8);
-        }
-    }
+    const struct shading shading = {
+        .origin = p[0],
+        .depth = plane_of(first, second, p[0].z, p[1].z, p[2].z),
+        .u = plane_of(first, second, c[0]->u, c[1]->u, c[2]->u),
+        .v = plane_of(first, second, c[0]->v, c[1]->v, c[2]->v),
+        .sheet = material->texture == NO_INDEX ? NULL : &sheets[material->texture],
+        .colour =
+            (uint32_t)(material->colour[0] | material->colour[1] << 8 | material->colour[2] << 16) |
+            0xFF000000,
+        .light = (uint32_t)(150 + 106 * (facing < 1 ? facing : 1)),
+    };
+    fill_triangle(canvas, &shading, p, top, end);
 }
 
 /* RGBA pages are used where they lie; others are converted into `converted`. */

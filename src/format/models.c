@@ -11,6 +11,7 @@ enum {
     TYPE_CAR_HIGH = 5,
     TYPE_CAR_MEDIUM = 6
 };
+enum { LOWEST_VERSION = 0x10, HIGHEST_VERSION = 0x1FF };
 enum { ENVELOPE_OBJECT = 2, ENVELOPE_GROUP = 16 };
 /* Five PC track roots have this version, which the research did not decode. */
 enum { UNDECODED_PC_VERSION = 0x27 };
@@ -95,12 +96,14 @@ static void scan_for_roots(struct decode *decode, struct span bytes, struct root
 {
     struct root doubtful = {0};
     for (size_t at = ENVELOPE_BYTES; at + 4 <= bytes.size; at++) {
-        if (load_u16(bytes.data + at) != TYPE_TRACK)
+        /* Type and version are tested as one number, since either alone is common. */
+        const uint32_t word = load_u32(bytes.data + at);
+        const uint32_t version = word >> 16;
+        if ((word << 16 | version) - (TYPE_TRACK << 16 | LOWEST_VERSION) >
+                HIGHEST_VERSION - LOWEST_VERSION ||
+            version == 0x100)
             continue;
         const struct span rest = span_from(bytes, at);
-        const uint32_t version = span_u16(rest, ROOT_VERSION);
-        if (version < 0x10 || version >= 0x200 || version == 0x100)
-            continue;
         const struct root root = {at, format_of(rest)};
         struct solver glance = {.scratch = decode->scratch, .bytes = rest, .steps = &decode->steps};
         solver_spend(&glance, 16);

@@ -105,7 +105,7 @@ static void add_run(struct model_job *job, const struct run *run, uint32_t first
                     void *context)
 {
     struct track *track = context;
-    const struct strips strips = strips_read(&job->solver, run->descriptor, true);
+    const struct strips strips = strips_describe(job->solver.bytes, run->descriptor, true);
     uint32_t material = 0;
     if (!strips.textured)
         material = builder_black(&job->builder);
@@ -155,8 +155,8 @@ static void judge_descriptor_byte(struct solver *solver, const struct mesh_set *
     bool fits_materials = true;
     bool agree = true;
     for (const struct run *run = set->runs; run < set->runs + set->run_count; run++) {
-        const struct strips strips = strips_read(solver, run->descriptor, true);
-        if (strips.state != RUN_DRAWN || !strips.textured)
+        const struct strips strips = strips_describe(solver->bytes, run->descriptor, true);
+        if (run->state != RUN_DRAWN || !strips.textured)
             continue;
         fits_pages &= strips.page < track->pages->bank.page_count;
         fits_materials &= strips.page < materials->count;

@@ -22,9 +22,8 @@ static uint32_t corner_bytes(const struct strips *strips)
     return strips->textured ? TEXTURED_CORNER : PLAIN_CORNER;
 }
 
-struct strips strips_read(struct solver *solver, uint32_t descriptor, bool is_track)
+struct strips strips_describe(struct span bytes, uint32_t descriptor, bool is_track)
 {
-    const struct span bytes = solver->bytes;
     const uint8_t flags = span_u8(bytes, (uint64_t)descriptor + DESCRIPTOR_FLAGS);
     struct strips strips = {
         .state = RUN_UNKNOWN,
@@ -36,26 +35,39 @@ struct strips strips_read(struct solver *solver, uint32_t descriptor, bool is_tr
     };
     if (!strips.count || (flags >= FIRST_AUXILIARY && flags <= LAST_AUXILIARY))
         strips.state = strips.count ? RUN_AUXILIARY : RUN_EMPTY;
-    if (strips.state != RUN_UNKNOWN || !strips.at || (!strips.textured && flags != FLAGS_PLAIN))
+    else if (strips.at && (strips.textured || flags == FLAGS_PLAIN))
+        strips.state = RUN_DRAWN;
+    return strips;
+}
+
+struct strips strips_read(struct solver *solver, uint32_t descriptor, bool is_track)
+{
+    const struct span bytes = solver->bytes;
+    struct strips strips = strips_describe(bytes, descriptor, is_track);
+    if (strips.state != RUN_DRAWN)
         return strips;
+    strips.state = RUN_UNKNOWN;
     uint64_t at = strips.at;
+    uint32_t corners_found = 0;
     for (uint32_t i = 0; i < strips.count; i++) {
         const uint32_t corners = span_u16(bytes, at);
-        strips.corners_found += corners;
+        corners_found += corners;
         /* For tracks the sum is the evidence that this is a descriptor at all. */
         if (!span_holds(bytes, at + STRIP_HEADER, corners, corner_bytes(&strips)) ||
-            (is_track && strips.corners_found > strips.corners))
+            (is_track && corners_found > strips.corners))
             return strips;
         solver_spend(solver, 1 + corners / 4);
         strips.triangles += corners > 2 ? corners - 2 : 0;
         at += STRIP_HEADER;
-        for (uint32_t k = 0; k < corners; k++, at += corner_bytes(&strips))
-            if (corners > 2 && span_u16(bytes, at) > strips.highest)
-                strips.highest = span_u16(bytes, at);
+        for (uint32_t k = 0; k < corners && corners > 2 && !is_track; k++)
+            strips.highest = (uint32_t)max_size(
+                strips.highest, span_u16(bytes, at + (uint64_t)k * corner_bytes(&strips)));
+        at += (uint64_t)corners * corner_bytes(&strips);
     }
     strips.bytes = (uint32_t)(at - strips.at);
-    if (!is_track || strips.corners_found == strips.corners)
+    if (!is_track || corners_found == strips.corners)
         strips.state = RUN_DRAWN;
+    strips.corners = corners_found;
     return strips;
 }
 
@@ -167,7 +179,7 @@ void strips_add(struct model_job *job, const struct strips *strips,
     struct adding adding = {&job->builder, vertices, material, 0};
     expand(job->solver.bytes, strips, (struct expander){add_corner, add_triangle, &adding});
     report_count(job->report, "strips", strips->count);
-    report_count(job->report, "corners", strips->corners_found);
+    report_count(job->report, "corners", strips->corners);
     report_count(job->report, "connectors", adding.connectors);
 }
 

@@ -8,14 +8,16 @@ enum { STRIP_DESCRIPTOR_BYTES = 16 };
 
 struct strips {
     enum run_state state;
-    uint32_t at, count, corners; /* as the descriptor declares */
+    uint32_t at, count, corners;
     uint8_t page;
     bool textured;
-    /* As walking the stream finds. */
-    uint32_t bytes, corners_found, triangles, highest;
+    /* Only strips_read() finds these, and the last only in a car. */
+    uint32_t bytes, triangles, highest;
 };
 
-/* Unknown, too, where the stream leaves the resource. */
+struct strips strips_describe(struct span bytes, uint32_t descriptor, bool is_track);
+
+/* Also walks the stream. Unknown where the stream leaves the resource. */
 struct strips strips_read(struct solver *solver, uint32_t descriptor, bool is_track);
 
 /* Fills `faces`, which has room for `triangles`. Returns how many are no connectors. */

@@ -83,6 +83,42 @@ static size_t measure_runs(struct solver *solver, const struct walk *walk,
     return i == descriptors->count && bytes ? bytes + auxiliary : 0;
 }
 
+/* A quick test before each type is tried: most lists must have room even for the smallest faces. */
+static bool could_be_count(struct solver *solver, const struct mesh_format *format,
+                           const struct records *descriptors, const struct column *pointers,
+                           struct field count)
+{
+    uint32_t smallest = UINT8_MAX;
+    size_t filled = 0;
+    size_t fitting = 0;
+    for (size_t i = 0; i < format->kind_count; i++)
+        smallest = format->kinds[i].size < smallest ? format->kinds[i].size : smallest;
+    solver_spend(solver, descriptors->count);
+    for (size_t i = 0; i < descriptors->count; i++) {
+        const uint32_t value = solver_read(solver, descriptors->at[i], count);
+        filled += value != 0;
+        fitting += value && value * smallest <= pointers->room[i];
+    }
+    return 2 * fitting > filled && !fields_overlap(pointers->field, count);
+}
+
+static void search_types(struct solver *solver, struct walk *walk,
+                         const struct records *descriptors, const struct column *pointers,
+                         struct columns numbers)
+{
+    struct mesh_layout *layout = &walk->layout;
+    for (const struct column *type = numbers.items; type < numbers.items + numbers.count; type++) {
+        /* A constant type may stand, as a twin, for a field that overlaps nothing. */
+        const bool overlaps = fields_overlap(type->field, layout->count) ||
+                              fields_overlap(type->field, layout->packets);
+        if (type->highest > UINT8_MAX || (overlaps && type->lowest != type->highest))
+            continue;
+        layout->type = type->field;
+        layout->bytes = measure_runs(solver, walk, descriptors, pointers);
+        keep_reading(walk->search, layout);
+    }
+}
+
 static void search_descriptors(struct solver *solver, struct walk *walk,
                                const struct records *descriptors)
 {
@@ -98,21 +134,11 @@ static void search_descriptors(struct solver *solver, struct walk *walk,
     const struct columns numbers = solver_numbers(solver, descriptors, UINT16_MAX);
     for (size_t p = 0; p < pointers.count; p++) {
         layout->packets = pointers.items[p].field;
-        for (size_t t = 0; t < numbers.count; t++) {
-            layout->type = numbers.items[t].field;
-            if (numbers.items[t].highest > UINT8_MAX)
-                continue;
-            /* A constant type may stand, as a twin, for a field that overlaps nothing. */
-            const bool varies = numbers.items[t].lowest != numbers.items[t].highest;
-            for (size_t c = 0; c < numbers.count; c++) {
-                layout->count = numbers.items[c].field;
-                if (fields_overlap(layout->packets, layout->count) ||
-                    (varies && (fields_overlap(layout->type, layout->count) ||
-                                fields_overlap(layout->type, layout->packets))))
-                    continue;
-                layout->bytes = measure_runs(solver, walk, descriptors, &pointers.items[p]);
-                keep_reading(walk->search, layout);
-            }
+        for (size_t c = 0; c < numbers.count; c++) {
+            layout->count = numbers.items[c].field;
+            if (could_be_count(solver, walk->search->format, descriptors, &pointers.items[p],
+                               layout->count))
+                search_types(solver, walk, descriptors, &pointers.items[p], numbers);
         }
     }
 }

@@ -94,7 +94,7 @@ static enum exit_status run(struct arguments *arguments, struct mountpoint *moun
 {
     struct eden_error error;
     struct served_tree served = {eden_open(arguments->source, arguments->eden_options, &error),
-                                 arguments->uid, arguments->gid};
+                                 arguments->uid, arguments->gid, 0};
     if (!served.tree)
         return cli_fail_with(arguments->source, &error);
     fuse_set_log_func(hold_message);

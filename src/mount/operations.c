@@ -8,6 +8,10 @@
 
 enum { BLOCK_BYTES = 512, PREFERRED_READ = 128 << 10, DOT_ENTRIES = 2 };
 
+/* File managers read small files whole just to tell their type, so only a larger one shows a
+ * reader. */
+enum { TELLING_BYTES = 128 << 10, READING_CREDIT = 4 };
+
 /* Nothing in the tree ever changes. */
 static const double forever = 1e9;
 
@@ -113,7 +117,11 @@ static void on_readlink(fuse_req_t request, fuse_ino_t id)
 
 static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *handle)
 {
-    (void)id;
+    struct served_tree *served = fuse_req_userdata(request);
+    if (atomic_load(&served->reading_credit) > 0) {
+        atomic_fetch_sub(&served->reading_credit, 1);
+        eden_read_ahead(node_of(request, id));
+    }
     handle->cache_readdir = 1;
     handle->keep_cache = 1;
     fuse_reply_open(request, handle);
@@ -203,17 +211,15 @@ static void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
 {
     (void)id;
     struct eden_file *file = pointer_of(handle->fh);
-    const uint64_t total = eden_file_size(file);
-    const uint64_t start = (uint64_t)offset < total ? (uint64_t)offset : total;
-    size_t length = total - start < size ? (size_t)(total - start) : size;
-    const char *bytes = eden_file_bytes(file);
+    size_t length = 0;
+    const char *bytes = eden_file_view(file, (uint64_t)offset, size, &length);
     if (bytes) {
-        fuse_reply_buf(request, bytes + start, length);
+        fuse_reply_buf(request, bytes, length);
         return;
     }
     struct eden_error error = {EDEN_NO_MEMORY, "out of memory"};
-    char *piece = malloc(length + 1);
-    if (piece && eden_file_read(file, start, piece, length, &length, &error))
+    char *piece = malloc(size + 1);
+    if (piece && eden_file_read(file, (uint64_t)offset, piece, size, &length, &error))
         fuse_reply_buf(request, piece, length);
     else
         reply_failure(request, &error);
@@ -223,7 +229,13 @@ static void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
 static void on_release(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *handle)
 {
     (void)id;
-    eden_file_close(pointer_of(handle->fh));
+    struct served_tree *served = fuse_req_userdata(request);
+    struct eden_file *file = pointer_of(handle->fh);
+    const bool is_read_through = eden_file_bytes_read(file) >= eden_file_size(file);
+    if (is_read_through && eden_file_size(file) >= TELLING_BYTES)
+        atomic_store(&served->reading_credit, READING_CREDIT);
+    /* What was read through is now in the kernel's cache. */
+    (is_read_through ? eden_file_discard : eden_file_close)(file);
     fuse_reply_err(request, 0);
 }
 

@@ -4,12 +4,15 @@
 
 #include <eden/eden.h>
 #include <fuse_lowlevel.h>
+#include <stdatomic.h>
 
 /* The session's user data. */
 struct served_tree {
     struct eden_tree *tree;
     uid_t uid;
     gid_t gid;
+    /* How many more folders may be opened before the reader counts as merely listing. */
+    atomic_int reading_credit;
 };
 
 extern const struct fuse_lowlevel_ops mount_operations;

@@ -84,9 +84,10 @@ void destination_close(struct destination *destination)
     free(destination->within_source);
 }
 
-int destination_folder(const struct destination *destination, const char *path)
+bool destination_make_folder(const struct destination *destination, const char *path)
 {
-    return open_path(destination->descriptor, path, O_NOFOLLOW);
+    const int folder = open_path(destination->descriptor, path, O_NOFOLLOW);
+    return folder >= 0 && close(folder) == 0;
 }
 
 struct output {
@@ -118,7 +119,7 @@ static bool is_source(const struct destination *destination, int folder, const c
            status.st_ino == destination->source.st_ino;
 }
 
-bool destination_write(const struct destination *destination, int folder, const char *name,
+static bool write_file(const struct destination *destination, int folder, const char *name,
                        struct eden_file *file, struct eden_error *error)
 {
     /* O_EXCL follows no symlink. A file that is replaced stays whole until its successor is. */
@@ -126,7 +127,6 @@ bool destination_write(const struct destination *destination, int folder, const 
     char temporary[48];
     const char *written = name;
     struct output output = {openat(folder, name, flags, 0666), destination->stopped};
-    error->status = EDEN_OK;
     if (output.descriptor < 0 && errno == EEXIST && destination->force &&
         !is_source(destination, folder, name)) {
         snprintf(temporary, sizeof temporary, ".edentool-%ld", (long)gettid());
@@ -135,6 +135,9 @@ bool destination_write(const struct destination *destination, int folder, const 
     }
     if (output.descriptor < 0)
         return false;
+    /* Only a hint, which spares ext4 a reservation for each block. */
+    if (eden_file_size(file))
+        fallocate(output.descriptor, FALLOC_FL_KEEP_SIZE, 0, (off_t)eden_file_size(file));
     int problem = read_in_pieces(file, write_piece, &output, error) ? 0
                   : error->status                                   ? EIO
                                                                     : errno;
@@ -146,4 +149,20 @@ bool destination_write(const struct destination *destination, int folder, const 
         unlinkat(folder, written, 0);
     errno = problem;
     return !problem;
+}
+
+bool destination_write(const struct destination *destination, const char *path,
+                       struct eden_file *file, struct eden_error *error)
+{
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    char *holder = cli_format("%.*s", (int)(name - path), path);
+    const int folder = open_path(destination->descriptor, holder, O_NOFOLLOW);
+    error->status = EDEN_OK;
+    const bool done = folder >= 0 && write_file(destination, folder, name, file, error);
+    const int problem = errno;
+    if (folder >= 0)
+        close(folder);
+    free(holder);
+    errno = problem;
+    return done;
 }

@@ -20,12 +20,11 @@ enum exit_status destination_open(const struct invocation *invocation, const ato
                                   struct destination *destination);
 void destination_close(struct destination *destination);
 
-/* Makes the folders of a path as needed. A descriptor, or -1 with errno. */
-int destination_folder(const struct destination *destination, const char *path);
-
+/* Both make the folders of the path as needed. */
+bool destination_make_folder(const struct destination *destination, const char *path);
 /* The whole file or none of it. On failure `error` says why, unless its status is EDEN_OK: then
  * errno does. */
-bool destination_write(const struct destination *destination, int folder, const char *name,
+bool destination_write(const struct destination *destination, const char *path,
                        struct eden_file *file, struct eden_error *error);
 
 #endif

@@ -1,21 +1,18 @@
-/* Workers walk the tree depth first, and hand a folder on only when another would otherwise idle.
- */
 #include "tool/destination.h"
 #include "tool/patterns.h"
 #include "tool/progress.h"
+#include "tool/workers.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { MOST_WORKERS = 16, STOPPED_BY_DISK = -1 };
+enum { STOPPED_BY_DISK = -1 };
 
 struct job {
-    struct eden_node *folder;
+    struct eden_node *node;
     struct spellings path;
     bool is_chosen; /* all that is in it */
     double weight;  /* its part of the whole, for the progress bar */
@@ -27,11 +24,6 @@ struct extraction {
     struct progress progress;
     atomic_size_t unreadable, unwritten;
     atomic_int read_status; /* the exit status of the last failure to read */
-
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
-    struct job waiting[MOST_WORKERS];
-    size_t waiting_count, busy, workers;
 };
 
 /* The signal that stopped the work, or STOPPED_BY_DISK. */
@@ -65,124 +57,76 @@ static void note_unwritten(struct extraction *extraction, const char *path)
     extraction->unwritten++;
 }
 
-/* `output` is opened on first need, so that a pattern leaves no empty folders. */
-static void extract_file(struct extraction *extraction, const struct job *job,
-                         const struct eden_entry *entry, const char *path, int *output)
+/* Its folder is made only now, so that a pattern leaves no empty ones. */
+static void extract_file(struct extraction *extraction, const struct job *job)
 {
     struct eden_error error = {EDEN_OK, ""};
-    struct eden_file *file = eden_file_open(entry->node, &error);
-    if (file && *output < 0)
-        *output = destination_folder(&extraction->destination, job->path.listed);
-    if (file && *output >= 0 &&
-        destination_write(&extraction->destination, *output, entry->name, file, &error))
+    struct eden_file *file = eden_file_open(job->node, &error);
+    if (file && destination_write(&extraction->destination, job->path.listed, file, &error))
         progress_add_file(&extraction->progress, eden_file_size(file),
-                          eden_type(entry->node) == EDEN_PROBLEM);
+                          eden_type(job->node) == EDEN_PROBLEM);
     else if (error.status != EDEN_OK)
-        note_unreadable(extraction, path, &error);
+        note_unreadable(extraction, job->path.listed, &error);
     else
-        note_unwritten(extraction, path);
-    eden_file_close(file);
+        note_unwritten(extraction, job->path.listed);
+    eden_file_discard(file);
 }
 
-static bool hand_on(struct extraction *extraction, const struct job *job)
-{
-    pthread_mutex_lock(&extraction->lock);
-    const bool is_wanted = extraction->waiting_count + extraction->busy < extraction->workers;
-    if (is_wanted) {
-        extraction->waiting[extraction->waiting_count++] = *job;
-        pthread_cond_signal(&extraction->changed);
-    }
-    pthread_mutex_unlock(&extraction->lock);
-    return is_wanted;
-}
-
-static void free_paths(const struct job *job)
-{
-    free(job->path.listed);
-    free(job->path.numbered);
-}
-
-static bool is_worth_entering(const struct extraction *extraction, const struct job *job)
+static bool is_wanted(const struct extraction *extraction, const struct job *job)
 {
     const char *own = extraction->destination.within_source;
+    if (eden_type(job->node) != EDEN_FOLDER)
+        return job->is_chosen;
     return !(own && strcmp(own, job->path.listed) == 0) &&
            (job->is_chosen ||
-            patterns_may_match_inside(&extraction->patterns, job->path, job->folder));
+            patterns_may_match_inside(&extraction->patterns, job->path, job->node));
 }
 
-/* Frees the job's paths. */
-static void extract_folder(struct extraction *extraction, const struct job *job)
+static struct job *new_job(struct eden_node *node, struct spellings path, bool is_chosen,
+                           double weight)
+{
+    struct job *job = cli_need(malloc(sizeof *job));
+    *job = (struct job){node, path, is_chosen, weight};
+    return job;
+}
+
+/* Returns how many jobs it made. */
+static size_t expand_folder(struct worker *worker, struct extraction *extraction,
+                            const struct job *job)
 {
     const struct eden_entry *entries = NULL;
     size_t count = 0;
     struct eden_error error;
-    int output = -1;
-    if (!eden_list(job->folder, &entries, &count, &error))
+    if (!eden_list(job->node, &entries, &count, &error))
         note_unreadable(extraction, *job->path.listed ? job->path.listed : ".", &error);
     else if (!count && job->is_chosen &&
-             (output = destination_folder(&extraction->destination, job->path.listed)) < 0)
+             !destination_make_folder(&extraction->destination, job->path.listed))
         note_unwritten(extraction, job->path.listed);
-    for (const struct eden_entry *entry = entries;
-         count && entry < entries + count && !atomic_load(&stopped); entry++) {
-        struct job inner = {
-            .folder = entry->node,
-            .path = {path_join(job->path.listed, entry->name),
-                     path_join(job->path.numbered, entry->alias ? entry->alias : entry->name)},
-            .weight = job->weight / (double)count,
-        };
-        inner.is_chosen = patterns_match(&extraction->patterns, inner.path) || job->is_chosen;
-        const bool is_folder = eden_type(entry->node) == EDEN_FOLDER;
-        if (is_folder && is_worth_entering(extraction, &inner)) {
-            if (!hand_on(extraction, &inner))
-                extract_folder(extraction, &inner);
-            continue;
-        }
-        if (!is_folder && inner.is_chosen)
-            extract_file(extraction, job, entry, inner.path.listed, &output);
-        progress_advance(&extraction->progress, inner.weight);
-        free_paths(&inner);
+    for (size_t i = count; i-- > 0;) {
+        const struct eden_entry *entry = &entries[i];
+        const struct spellings path = {
+            path_join(job->path.listed, entry->name),
+            path_join(job->path.numbered, entry->alias ? entry->alias : entry->name)};
+        const bool is_chosen = patterns_match(&extraction->patterns, path) || job->is_chosen;
+        worker_add(worker, new_job(entry->node, path, is_chosen, job->weight / (double)count));
     }
-    if (output >= 0)
-        close(output);
-    free_paths(job);
+    return count;
 }
 
-static void *work(void *context)
+static void run_job(struct worker *worker, void *taken, void *context)
 {
     struct extraction *extraction = context;
-    pthread_mutex_lock(&extraction->lock);
-    while (extraction->waiting_count || extraction->busy) {
-        if (!extraction->waiting_count) {
-            pthread_cond_wait(&extraction->changed, &extraction->lock);
-            continue;
-        }
-        const struct job job = extraction->waiting[--extraction->waiting_count];
-        extraction->busy++;
-        pthread_mutex_unlock(&extraction->lock);
-        extract_folder(extraction, &job);
-        pthread_mutex_lock(&extraction->lock);
-        extraction->busy--;
-    }
-    pthread_cond_broadcast(&extraction->changed);
-    pthread_mutex_unlock(&extraction->lock);
-    return NULL;
-}
-
-static void run_workers(struct extraction *extraction, struct eden_node *root)
-{
-    cpu_set_t cores;
-    const int core_count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-    pthread_t threads[MOST_WORKERS];
-    size_t started = 0;
-    extraction->workers = core_count < MOST_WORKERS ? (size_t)core_count : MOST_WORKERS;
-    extraction->waiting[extraction->waiting_count++] = (struct job){
-        root, {cli_format("%s", ""), cli_format("%s", "")}, !extraction->patterns.count, 1};
-    while (started + 1 < extraction->workers &&
-           pthread_create(&threads[started], NULL, work, extraction) == 0)
-        started++;
-    work(extraction);
-    while (started)
-        pthread_join(threads[--started], NULL);
+    struct job *job = taken;
+    const bool is_done =
+        atomic_load(&stopped) || (*job->path.listed && !is_wanted(extraction, job));
+    if (!is_done && eden_type(job->node) != EDEN_FOLDER)
+        extract_file(extraction, job);
+    else if (!is_done && expand_folder(worker, extraction, job))
+        job->weight = 0;
+    progress_advance(&extraction->progress, job->weight);
+    free(job->path.listed);
+    free(job->path.numbered);
+    free(job);
 }
 
 static enum exit_status summarise(struct extraction *extraction, const char *folder)
@@ -214,8 +158,6 @@ enum exit_status command_extract(const struct invocation *invocation)
     static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP};
     struct extraction extraction = {
         .patterns = patterns_new(invocation->operands + 1, invocation->operand_count - 1),
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .changed = PTHREAD_COND_INITIALIZER,
     };
     enum exit_status status = destination_open(invocation, &stopped, &extraction.destination);
     if (status == EXIT_DONE) {
@@ -225,7 +167,10 @@ enum exit_status command_extract(const struct invocation *invocation)
             if (signal(stopping_signals[i], on_signal) == SIG_IGN && stopping_signals[i] == SIGHUP)
                 signal(SIGHUP, SIG_IGN); /* under nohup */
         progress_start(&extraction.progress);
-        run_workers(&extraction, eden_root(invocation->tree));
+        const struct spellings top = {cli_format("%s", ""), cli_format("%s", "")};
+        workers_run(run_job,
+                    new_job(eden_root(invocation->tree), top, !extraction.patterns.count, 1),
+                    &extraction);
         status = summarise(&extraction, invocation->operands[0]);
     }
     destination_close(&extraction.destination);

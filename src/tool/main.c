@@ -1,5 +1,6 @@
 /* edentool: the tree of edenfs, with no FUSE. */
 #include "tool/tool.h"
+#include "tool/workers.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -18,7 +19,7 @@ static const struct command {
     {"verify", "[--json] SOURCE", "j", 0, 0, command_verify},
 };
 
-enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+enum { CACHE_MIB_A_WORKER = 16, COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 static enum exit_status print_help(void)
 {
@@ -44,7 +45,13 @@ static enum exit_status run_command(const struct command *command, struct invoca
                                     const char *options)
 {
     struct eden_error error;
-    invocation->tree = eden_open(invocation->source, options, &error);
+    /* Extraction never comes back to a block, and memory that is reused is faster than fresh. */
+    char *all = command->run == command_extract
+                    ? cli_format("cache=%zuM,%s", CACHE_MIB_A_WORKER * workers_count(),
+                                 options ? options : "")
+                    : NULL;
+    invocation->tree = eden_open(invocation->source, all ? all : options, &error);
+    free(all);
     if (!invocation->tree)
         return cli_fail_with(invocation->source, &error);
     const enum exit_status status = command->run(invocation);

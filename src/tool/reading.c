@@ -13,15 +13,13 @@ char *path_join(const char *folder, const char *name)
 bool read_in_pieces(struct eden_file *file, piece_taker *take, void *context,
                     struct eden_error *error)
 {
-    const char *bytes = eden_file_bytes(file);
-    const uint64_t size = eden_file_size(file);
     char piece[PIECE_BYTES];
     size_t got = 0;
     error->status = EDEN_OK;
-    for (uint64_t at = 0; at < size; at += got) {
-        got = size - at < LARGEST_DIRECT_PIECE ? (size_t)(size - at) : LARGEST_DIRECT_PIECE;
+    for (uint64_t at = 0; at < eden_file_size(file); at += got) {
+        const void *bytes = eden_file_view(file, at, LARGEST_DIRECT_PIECE, &got);
         if ((!bytes && !eden_file_read(file, at, piece, sizeof piece, &got, error)) ||
-            !take(bytes ? bytes + at : piece, got, context))
+            !take(bytes ? bytes : piece, got, context))
             return false;
     }
     return true;

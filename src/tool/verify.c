@@ -147,9 +147,9 @@ static void add_container_problem(struct verification *verification, struct plac
 static json_t *load_json(struct eden_node *node, struct eden_error *error)
 {
     struct eden_file *file = eden_file_open(node, error);
-    json_t *json =
-        file ? cli_need(json_loadb(eden_file_bytes(file), (size_t)eden_file_size(file), 0, NULL))
-             : NULL;
+    size_t size = 0;
+    const char *text = file ? eden_file_view(file, 0, SIZE_MAX, &size) : NULL;
+    json_t *json = text ? cli_need(json_loadb(text, size, 0, NULL)) : NULL;
     eden_file_close(file);
     return json;
 }
@@ -200,7 +200,7 @@ static void check_file(struct verification *verification, struct place place,
     } else if (eden_type(node) == EDEN_DECODED) {
         add_to_count(json_object_get(place.tally, "totals"), "decoded_files", 1);
     }
-    eden_file_close(file);
+    eden_file_discard(file);
 }
 
 static void walk(struct verification *verification, struct place place, const char *name,

@@ -67,6 +67,7 @@ void eden_close(struct eden_tree *tree)
 {
     if (!tree)
         return;
+    read_ahead_stop(&tree->read_ahead);
     for (struct eden_file *file = tree->open_files, *next = NULL; file; file = next) {
         next = file->next;
         eden_file_close(file);
@@ -194,7 +195,8 @@ struct eden_file *eden_file_open(struct eden_node *node, struct eden_error *erro
         return pass_on(error, &inner);
     }
     atomic_store(&opened->size, eden_file_size(file));
-    file->tree = tree;
+    file->node = opened;
+    atomic_init(&file->bytes_read, 0);
     file->link = &tree->open_files;
     pthread_mutex_lock(&tree->lock);
     file->next = tree->open_files;
@@ -210,9 +212,17 @@ uint64_t eden_file_size(const struct eden_file *file)
     return file->content.stream ? file->content.stream->size : file->content.bytes.size;
 }
 
-const void *eden_file_bytes(const struct eden_file *file)
+const void *eden_file_view(struct eden_file *file, uint64_t offset, size_t length, size_t *got)
 {
-    return file->content.bytes.data;
+    const struct span part = span_slice(file->content.bytes, offset, length);
+    *got = part.size;
+    atomic_fetch_add(&file->bytes_read, part.size);
+    return part.data;
+}
+
+uint64_t eden_file_bytes_read(const struct eden_file *file)
+{
+    return atomic_load(&file->bytes_read);
 }
 
 bool eden_file_read(struct eden_file *file, uint64_t offset, void *buffer, size_t length,
@@ -227,20 +237,42 @@ bool eden_file_read(struct eden_file *file, uint64_t offset, void *buffer, size_
         !source_peek(file->content.stream, offset, buffer, length, &part, &inner))
         return pass_on(error, &inner);
     *got = part.size;
+    atomic_fetch_add(&file->bytes_read, part.size);
     return true;
 }
 
-void eden_file_close(struct eden_file *file)
+static void close_file(struct eden_file *file, void (*release)(struct cache *, struct cache_slot *))
 {
-    if (!file)
-        return;
-    struct eden_tree *tree = file->tree;
+    struct eden_tree *tree = file->node->node.tree;
     pthread_mutex_lock(&tree->lock);
     *file->link = file->next;
     if (file->next)
         file->next->link = file->link;
     pthread_mutex_unlock(&tree->lock);
     if (file->content.pin)
-        cache_release(&tree->cache, file->content.pin);
+        release(&tree->cache, file->content.pin);
     free(file);
+}
+
+void eden_file_close(struct eden_file *file)
+{
+    if (file)
+        close_file(file, cache_release);
+}
+
+void eden_file_discard(struct eden_file *file)
+{
+    if (!file)
+        return;
+    /* Only what is made for this file alone goes: raw bytes and sound indexes serve other files
+     * too. */
+    const bool is_own = file->node->node.type != EDEN_STORED && !file->content.stream;
+    atomic_store(&file->node->is_delivered, true);
+    close_file(file, is_own ? cache_discard : cache_release);
+}
+
+void eden_read_ahead(struct eden_node *folder)
+{
+    if (folder->type == EDEN_FOLDER)
+        read_ahead_follow(&folder->tree->read_ahead, (struct folder *)folder);
 }

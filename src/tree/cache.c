@@ -72,6 +72,19 @@ void cache_release(struct cache *cache, struct cache_slot *slot)
     trim_and_unlock(cache, slot);
 }
 
+void cache_discard(struct cache *cache, struct cache_slot *slot)
+{
+    pthread_mutex_lock(&cache->lock);
+    struct cache_value *value = --slot->pins == 0 ? slot->value : NULL;
+    if (value) {
+        slot->value = NULL;
+        cache->used -= value->cost;
+    }
+    pthread_mutex_unlock(&cache->lock);
+    if (value)
+        value->destroy(value);
+}
+
 void cache_destroy(struct cache *cache)
 {
     pthread_mutex_lock(&cache->lock);

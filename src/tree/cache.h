@@ -42,6 +42,9 @@ struct cache_value *cache_acquire(struct cache *cache, struct cache_slot *slot, 
                                   void *context, struct error *error);
 void cache_release(struct cache *cache, struct cache_slot *slot);
 
+/* Releases, and frees the value at once unless it is pinned elsewhere. */
+void cache_discard(struct cache *cache, struct cache_slot *slot);
+
 /* No slot may still be pinned, other than by a value. */
 void cache_destroy(struct cache *cache);
 

@@ -9,6 +9,7 @@
 #include "eden/eden.h"
 #include "tree/cache.h"
 #include "tree/options.h"
+#include "tree/read_ahead.h"
 
 #include <stdatomic.h>
 
@@ -46,6 +47,7 @@ struct eden_tree {
     struct options options;
     struct host host;
     struct cache cache;
+    struct read_ahead read_ahead;
     struct folder top; /* holds the root, and is never listed */
     struct folder *root;
     atomic_uint_least64_t node_count;
@@ -70,12 +72,14 @@ struct content {
 struct file {
     struct eden_node node;
     atomic_uint_least64_t size; /* once known, it outlives eviction */
+    atomic_bool is_delivered;   /* a reader has kept all of it */
     bool (*open)(struct file *file, struct content *content, struct error *error);
 };
 
 struct eden_file {
-    struct eden_tree *tree;
+    struct file *node;
     struct content content;
+    atomic_uint_least64_t bytes_read;
     struct eden_file *next, **link;
 };
 

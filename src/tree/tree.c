@@ -67,6 +67,7 @@ static struct eden_tree *open_tree(struct opening opening, const struct options 
     tree->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     tree->top.node.tree = opening.tree = tree;
     host_init(&tree->host);
+    read_ahead_init(&tree->read_ahead, options->cache_bytes);
     cache_init(&tree->cache, options->cache_bytes);
     if (arena_run(&tree->top.arena, open_job, &opening, error))
         return tree;

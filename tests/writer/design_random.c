@@ -5,10 +5,13 @@
 #include <string.h>
 
 enum { SLOT_WIDTH = 64, SLOT_HEIGHT = 32, SLOTS_ACROSS = 4, SLOTS = 24, OVERLAY_TOP = 200 };
+/* Retail PC cars have 3.9 descriptors a mesh: three pages, and the black faces. */
+enum { DETAILED_MATERIALS_A_PAGE = 12, DETAILED_CHOICE = 3 * DETAILED_MATERIALS_A_PAGE };
 
 struct designer {
     struct design design;
     struct rng *rng;
+    int first_material, material_choice; /* what the current mesh draws from, if not from all */
 };
 
 static void add_materials(struct art *art, enum model_kind kind, struct rng *rng, unsigned rough,
@@ -55,7 +58,7 @@ struct art *art_random(enum model_kind kind, struct rng *rng, unsigned rough, in
         for (int k = i % 2 && !has_layers ? 0 : 1; k < 16; k++)
             art->palettes[i][k] =
                 (uint16_t)rng_range(rng, 1, has_layers || i % 3 ? 0x7FFF : 0xFFFF);
-    add_materials(art, kind, rng, rough, is_pc(kind) && !detail ? 4 : 12);
+    add_materials(art, kind, rng, rough, is_pc(kind) && !detail ? 4 : DETAILED_MATERIALS_A_PAGE);
     if (has_layers) {
         art->upper_layer = NEW(page_indices, 1);
         for (int i = 0; i < SIDE * SIDE / 3; i++)
@@ -70,7 +73,11 @@ static void paint(struct designer *designer, struct face_design *face)
 {
     const struct design *design = &designer->design;
     struct rng *rng = designer->rng;
-    face->material = rng_range(rng, 0, design->art->material_count - 1);
+    const int count = design->art->material_count;
+    face->material =
+        (designer->first_material +
+         rng_range(rng, 0, (designer->material_choice ? designer->material_choice : count) - 1)) %
+        count;
     const struct material_design *look = &design->art->materials[face->material];
     int us[2] = {0, look->width - 1};
     int vs[2] = {0, look->height - 1};
@@ -114,6 +121,10 @@ static const struct mesh_design *finish_mesh(struct designer *designer,
                                              const struct mesh_design *grid)
 {
     const unsigned rough = designer->design.rough;
+    designer->first_material =
+        designer->material_choice
+            ? rng_range(designer->rng, 0, MOST_PAGES - 1) * DETAILED_MATERIALS_A_PAGE
+            : 0;
     const bool is_loose = rough & ROUGH_LOOSE_FACES && !is_car(designer->design.kind);
     struct mesh_design *mesh =
         mesh_new(grid->point_count + 6 * grid->face_count, 3 * grid->face_count);
@@ -276,7 +287,10 @@ static void design_track(struct designer *designer, int detail)
 struct design design_random(enum model_kind kind, struct rng *rng, unsigned rough, int detail)
 {
     struct designer designer = {
-        {.kind = kind, .rough = rough, .art = art_random(kind, rng, rough, detail)}, rng};
+        {.kind = kind, .rough = rough, .art = art_random(kind, rng, rough, detail)},
+        rng,
+        0,
+        detail ? DETAILED_CHOICE : 0};
     if (is_car(kind))
         design_car(&designer, detail);
     else
@@ -287,7 +301,7 @@ struct design design_random(enum model_kind kind, struct rng *rng, unsigned roug
 struct design design_lesser_car(const struct design *car, struct rng *rng, int page_count,
                                 int detail)
 {
-    struct designer designer = {{.kind = PC_CAR, .art = NEW(struct art, 1)}, rng};
+    struct designer designer = {{.kind = PC_CAR, .art = NEW(struct art, 1)}, rng, 0, 0};
     *designer.design.art = *car->art;
     designer.design.art->material_count =
         car->art->material_count / car->art->page_count * page_count;
