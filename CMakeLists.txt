@@ -22,6 +22,7 @@ add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-Wall -Wextra -Wconversion -ffp-contract=off -fno-math-errno
                     $<$<BOOL:${EDEN_WERROR}>:-Werror>)
 if(EDEN_SANITIZE)
+    string(REPLACE undefined undefined,float-cast-overflow EDEN_SANITIZE ${EDEN_SANITIZE})
     add_compile_options(-fsanitize=${EDEN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
     add_link_options(-fsanitize=${EDEN_SANITIZE})
 endif()

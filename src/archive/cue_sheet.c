@@ -82,14 +82,13 @@ static bool parse_track(struct parser *parser, char *rest)
     struct cue_sheet *sheet = parser->sheet;
     const char *number = next_word(&rest);
     const char *mode = next_word(&rest);
-    const char *size = strchr(mode, '/');
+    const char *size = strchr(mode, '/') ? strchr(mode, '/') + 1 : "";
     struct cue_track track = {.is_audio = is_word(mode, "AUDIO"), .sector_size = SECTOR_RAW};
     if (!parser->file || sheet->count == CUE_MOST_TRACKS ||
         !read_number(&number, '\0', CUE_MOST_TRACKS, &track.number))
         return false;
     if (!track.is_audio) {
-        size += size != NULL;
-        if (!size || !read_number(&size, '\0', SECTOR_RAW, &track.sector_size) ||
+        if (!read_number(&size, '\0', SECTOR_RAW, &track.sector_size) ||
             track.sector_size < SECTOR_DATA)
             return false;
     }

@@ -234,8 +234,8 @@ static size_t add_textures(struct writer *writer, json_t *root, json_t *views, s
     struct buffer *out = writer->out;
     json_t *images = json_array();
     json_t *textures = json_array();
-    for (const struct texture *texture = scene->textures;
-         texture < scene->textures + scene->texture_count; texture++) {
+    for (size_t n = 0; n < scene->texture_count; n++) {
+        const struct texture *texture = &scene->textures[n];
         const struct image *image = &texture->image;
         size_t size = (size_t)png_stored_size(image->width, image->height, image_channels(image));
         if (packed) {

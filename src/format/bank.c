@@ -82,13 +82,16 @@ static bool read_upload(struct span record, struct span pixels, struct upload *u
     return true;
 }
 
+static const uint8_t *end_of(const struct image *image)
+{
+    return image->pixels + image->stride * image->height;
+}
+
 static bool overlaps_earlier(const struct bank *bank, const struct image *image)
 {
-    const uint8_t *end = image->pixels + image->stride * image->height;
-    for (const struct upload *upload = bank->uploads; upload < bank->uploads + bank->upload_count;
-         upload++)
-        if (upload->image.pixels < end &&
-            image->pixels < upload->image.pixels + upload->image.stride * upload->image.height)
+    for (size_t i = 0; i < bank->upload_count; i++)
+        if (bank->uploads[i].image.pixels < end_of(image) &&
+            image->pixels < end_of(&bank->uploads[i].image))
             return true;
     return false;
 }

@@ -260,8 +260,8 @@ bool stream_decode(struct decode *decode, struct error *error)
     if (sectors.size == SECTOR_DATA && index.video_sectors < sector_count(&sectors))
         report_note(&asset->report,
                     "A copy with 2048-byte sectors has lost any sound; a BIN/CUE image keeps it.");
-    for (const struct audio *audio = index.streams; audio < index.streams + index.stream_count;
-         audio++) {
+    for (size_t n = 0; n < index.stream_count; n++) {
+        const struct audio *audio = &index.streams[n];
         const size_t unit = 2 * (size_t)GROUPS * blocks_in_group(audio) * ADPCM_BLOCK_SAMPLES;
         const struct sound sound = {
             .number = (uint32_t)asset->sound_count,

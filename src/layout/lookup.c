@@ -76,8 +76,8 @@ bool lookup_solve(struct solver *solver, const char *name, uint32_t at, uint32_t
         const struct records table = solver_table(solver, at, count, stride);
         const struct columns columns = solver_numbers(solver, &table, range - 1);
         const double regularity = columns.count ? periodicity(solver, at, count, stride) : 0;
-        for (const struct column *column = columns.items; column < columns.items + columns.count;
-             column++) {
+        for (size_t n = 0; n < columns.count; n++) {
+            const struct column *column = &columns.items[n];
             const double bits = variety(solver, &table, column->field, uses, range);
             const double reach = share((size_t)column->highest + 1, range);
             /* An index must come near to using its range, or to giving each record a value of its

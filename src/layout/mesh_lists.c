@@ -107,7 +107,8 @@ static void search_types(struct solver *solver, struct walk *walk,
                          struct columns numbers)
 {
     struct mesh_layout *layout = &walk->layout;
-    for (const struct column *type = numbers.items; type < numbers.items + numbers.count; type++) {
+    for (size_t n = 0; n < numbers.count; n++) {
+        const struct column *type = &numbers.items[n];
         /* A constant type may stand, as a twin, for a field that overlaps nothing. */
         const bool overlaps = fields_overlap(type->field, layout->count) ||
                               fields_overlap(type->field, layout->packets);

@@ -9,9 +9,10 @@ static json_t *json_share(double value)
 
 static void put_facts(struct buffer *out, json_t *object, const struct fact *facts, size_t count)
 {
-    for (const struct fact *fact = facts; fact < facts + count && fact->name; fact++)
-        json_put(out, object, fact->name,
-                 fact->text ? json_string(fact->text) : json_integer((json_int_t)fact->number));
+    for (size_t i = 0; i < count && facts[i].name; i++)
+        json_put(out, object, facts[i].name,
+                 facts[i].text ? json_string(facts[i].text)
+                               : json_integer((json_int_t)facts[i].number));
 }
 
 static void put_remarks(struct buffer *out, json_t *object, const struct report *report)

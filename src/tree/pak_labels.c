@@ -42,8 +42,8 @@ static void gather_files(struct arena *scratch, const struct catalog *catalog, u
 static void read_zaps(struct arena *scratch, struct search *search)
 {
     search->zaps_are_read = true;
-    for (const struct member *member = search->beside.items;
-         member < search->beside.items + search->beside.count; member++) {
+    for (size_t n = 0; n < search->beside.count; n++) {
+        const struct member *member = &search->beside.items[n];
         uint8_t bytes[4];
         struct span head;
         struct error error;
