@@ -121,8 +121,10 @@ EDEN_API struct eden_file *eden_file_open(struct eden_node *node, struct eden_er
 
 EDEN_API uint64_t eden_file_size(const struct eden_file *file);
 
-/* eden_file_read() with no copy, valid until the file is closed. NULL for a file that is not held whole. */
-EDEN_API const void *eden_file_view(struct eden_file *file, uint64_t offset, size_t length, size_t *got);
+/* eden_file_read() with no copy, valid until the file is closed. NULL for a file that is not held
+ * whole. */
+EDEN_API const void *eden_file_view(struct eden_file *file, uint64_t offset, size_t length,
+                                    size_t *got);
 
 /* How many bytes eden_file_read() and eden_file_view() have given in all. */
 EDEN_API uint64_t eden_file_bytes_read(const struct eden_file *file);
@@ -137,8 +139,8 @@ EDEN_API void eden_file_close(struct eden_file *file);
 EDEN_API void eden_file_discard(struct eden_file *file);
 
 /*
- * Says that the tree is being read through, and has got to this folder. A thread of the library then
- * makes the files of the next few folders. Do not fork after the first call.
+ * Says that the tree is being read through, and has got to this folder. A thread of the library
+ * then makes the files of the next few folders. Do not fork after the first call.
  */
 EDEN_API void eden_read_ahead(struct eden_node *folder);
 

@@ -120,7 +120,7 @@ static struct bytes seed_cue(const struct target *target, int number)
         "REM x\nfile c:\\b.bin binary\ntrack 4 audio\nindex 1 0:0:0\ntrack 5 audio\npregap "
         "00:02:00\nindex 1 0:0:2\n",
         "\357\273\277FILE \"A.BIN\" BINARY\nTRACK 01 MODE2/2352\nINDEX 01 00:00:00\nTRACK 02 "
-        "AUDIO\nINDEX 01 00:00:28\n",
+        "AUDIO\nINDEX 01 00:00:40\n",
         "FILE \"b.bin\" BINARY\nTRACK 01 AUDIO\nINDEX 01 00:00:00\nFILE \"c.wav\" WAVE\nTRACK 02 "
         "AUDIO\nINDEX 01 00:00:00",
     };
@@ -203,6 +203,7 @@ static int stage_bank(const struct target *target, struct bytes input, struct st
 static int stage_cue(const struct target *target, struct bytes input, struct stored_file *files)
 {
     files[1] = (struct stored_file){"a.bin", seed_iso(target, DISC_MODE2), false};
+    put_align(&files[1].bytes, 44 * (size_t)2352);
     files[2] = (struct stored_file){"b.bin", rng_bytes(&(struct rng){1}, 4 * (size_t)2352), false};
     return 2 + stage_alone(target, input, files);
 }

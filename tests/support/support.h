@@ -3,6 +3,8 @@
 #ifndef SUPPORT_SUPPORT_H
 #define SUPPORT_SUPPORT_H
 
+/* Before cmocka, whose fail() macro would break the declaration of ours. */
+#include "base/error.h"
 #include "writer/archives.h"
 
 #include <eden/eden.h>

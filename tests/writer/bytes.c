@@ -15,9 +15,11 @@ static struct allocation *allocations;
 
 void *writer_alloc(size_t size)
 {
-    struct allocation *allocation = calloc(1, sizeof *allocation + size);
+    /* Not through calloc(), which a test makes fail. */
+    struct allocation *allocation = reallocarray(NULL, 1, sizeof *allocation + size);
     if (!allocation)
         abort();
+    memset(allocation->data, 0, size);
     allocation->next = allocations;
     allocations = allocation;
     return allocation->data;

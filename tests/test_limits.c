@@ -1,0 +1,122 @@
+/* Inputs past each limit are refused by name, under a cap on memory. */
+#include "support/support.h"
+#include "writer/media.h"
+#include "writer/models.h"
+
+enum { ROOT = 0x14 };
+
+/* Sanitizers reserve far more address space than the cap. */
+#ifdef IS_SANITIZED
+#define CAPPED ""
+#else
+#define CAPPED "ulimit -v 2097152; "
+#endif
+
+static void assert_past_limit(struct bytes file, const char *says)
+{
+    bytes_save(file, "input");
+    const struct command_result result = run(CAPPED "edentool verify input 2>&1");
+    assert_contains(result.out, says);
+    assert_in_range(result.status, 4, 8);
+}
+
+static void assert_model_past_limit(const struct design *design, struct written_model written,
+                                    const char *says)
+{
+    assert_past_limit(write_model_pak(design, written), says);
+    open_path("input", NULL);
+    assert_bytes(read_at("000/02/raw.bin"), written.model);
+}
+
+DEFINE_TEST(sizes_and_counts_in_archives)
+{
+    struct bytes stream = {0};
+    put_zeros(&stream, 8500000);
+    const struct block_design bomb = {
+        {plain_payload(bytes_of_text("lead")), {stream, 70000000, true}}, 2};
+    assert_past_limit(write_pak(&bomb, 1, 20, MULTIBLOC), "limit of 67108864");
+    struct bytes crowded =
+        write_pak((const struct block_design[]){bomb, {{bomb.payloads[0]}, 1}}, 2, 20, MULTIBLOC);
+    set32(&crowded, 2048, 2000);
+    assert_past_limit(crowded, "limit of 1024");
+    struct bytes zap = write_zap(NULL, 0, 0);
+    set32(&zap, 12, 70000);
+    assert_past_limit(zap, "limit of 65536");
+    struct bytes sheet = bytes_of_text("FILE a.bin BINARY\nTRACK 01 AUDIO\n");
+    put_zeros(&sheet, 5 << 20);
+    assert_past_limit(sheet, "limit of 4194304");
+}
+
+DEFINE_TEST(pictures_and_sounds)
+{
+    struct bytes pixels = {0};
+    put_zeros(&pixels, 6000);
+    assert_past_limit(write_tim(0, (struct bytes){0}, pixels, 3000), "limit of 8192 a side");
+    struct bytes group = write_sound_group(NULL, 0, 1);
+    set32(&group, 8, 9000);
+    assert_past_limit(group, "limit of 8192");
+    assert_past_limit(write_vag_frames(pixels, 9999999, true), "sample rate of 9999999");
+}
+
+/* Every mesh of the table is a copy of the first, so a small file describes a vast car. */
+static struct written_model repeat_first_mesh(const struct design *design, size_t pair,
+                                              size_t stride, int count)
+{
+    struct written_model written = write_model(design, 1, FIELD_NONE);
+    const struct bytes mesh =
+        bytes_of(written.model.data + ROOT + get32(written.model, pair), stride);
+    set32(&written.model, pair, put_align(&written.model, 4) - ROOT);
+    set32(&written.model, pair + 4, count);
+    for (int i = 0; i < count; i++)
+        put_bytes(&written.model, mesh);
+    return written;
+}
+
+DEFINE_TEST(triangles_after_instancing_and_records)
+{
+    const struct design pc = design_random(PC_CAR, &(struct rng){1}, 0, 1);
+    const struct design psx = design_random(VR2_CAR, &(struct rng){1}, 0, 1);
+    assert_model_past_limit(&pc, repeat_first_mesh(&pc, 0x30, 0xC8, 3000),
+                            "limit of 1500000 corners");
+    assert_model_past_limit(&pc, repeat_first_mesh(&pc, 0x30, 0xC8, 40000),
+                            "limit of 32768 records");
+    assert_model_past_limit(&psx, repeat_first_mesh(&psx, 0x24, 0x74, 3000),
+                            "limit of 500000 triangles");
+}
+
+DEFINE_TEST(solver_work)
+{
+    const struct design design = design_random(VR2_CAR, &(struct rng){1}, 0, 0);
+    struct written_model written = repeat_first_mesh(&design, 0x24, 0x74, 30000);
+    /* Every word is a fine pointer or count, so no candidate is ever ruled out early. */
+    const size_t table = ROOT + (size_t)get32(written.model, 0x24);
+    const uint32_t zeros = put_zeros(&written.model, 4 << 20) - ROOT;
+    struct rng rng = {1};
+    for (size_t i = 0; i < (size_t)30000 * 29; i++)
+        set32(&written.model, table + 4 * i,
+              i % 29 % 2 ? rng_range(&rng, 1, 3)
+                         : zeros + 128 * (int64_t)rng_range(&rng, 0, 30000));
+    assert_model_past_limit(&design, written, "solver steps");
+}
+
+DEFINE_TEST(scenes_in_one_resource)
+{
+    const struct design design = design_demo_stage(PC_TRACK);
+    struct written_model written = write_model(&design, 1, FIELD_NONE);
+    const struct bytes scene = bytes_of(written.model.data, written.model.size);
+    for (int i = 0; i < 16; i++)
+        put_bytes(&written.model, scene);
+    assert_model_past_limit(&design, written, "limit of 16 scenes");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(sizes_and_counts_in_archives),
+        TEST(pictures_and_sounds),
+        TEST(triangles_after_instancing_and_records),
+        TEST(solver_work),
+        TEST(scenes_in_one_resource),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,172 @@
+/* Texture banks and TIM pictures. */
+#include "support/support.h"
+#include "writer/media.h"
+#include "writer/models.h"
+
+static struct picture picture_at(const char *path)
+{
+    return decode_png(read_at(path));
+}
+
+static void assert_page(const struct design *design, const char *path, int page)
+{
+    const struct picture picture = picture_at(path);
+    assert_int_equal(picture.width, SIDE);
+    for (int i = 0; i < design->art->material_count; i++) {
+        const struct material_design *look = &design->art->materials[i];
+        for (int texel = 0; look->page == page && texel < look->width * look->height; texel++) {
+            const int x = (look->x + texel % look->width) % SIDE;
+            const int y = (look->y + texel / look->width) % SIDE;
+            assert_int_equal(picture.pixels[y * SIDE + x],
+                             art_texel(design, i, texel % look->width, texel / look->width));
+        }
+    }
+}
+
+static struct design open_design(enum model_kind kind, unsigned rough, enum field_name erased,
+                                 const char *options)
+{
+    const struct design design = design_random(kind, &(struct rng){1}, rough, 0);
+    open_bytes("A.PAK", write_model_pak(&design, write_model(&design, 1, erased)), options);
+    return design;
+}
+
+DEFINE_TEST(pc_pages_keep_their_pixels_stored_or_compressed)
+{
+    for (int i = 0; i < 4; i++) {
+        const struct design design =
+            open_design(i % 2 ? PC_CAR : PC_TRACK, 0, FIELD_NONE, i / 2 ? "compress" : NULL);
+        assert_string_equal(names_at("000/01"),
+                            "raw.bin info.json page_00.png page_01.png page_02.png page_03.png ");
+        assert_int_equal(eden_size_is_known(node_at("000/01/page_03.png")), i < 2);
+        assert_page(&design, "000/01/page_03.png", 3);
+        assert_int_equal(read_at("000/01/page_03.png").size < 100000, i >= 2);
+        assert_ptr_equal(node_at("000/01/page_03.png"), node_at("000/02/textures/page_03.png"));
+    }
+}
+
+DEFINE_TEST(mips_are_listed_on_request)
+{
+    open_design(PC_CAR, 0, FIELD_NONE, "mips");
+    const struct picture page = picture_at("000/01/page_01.png");
+    const struct picture mip = picture_at("000/01/mips/page_01_2.png");
+    assert_int_equal(mip.width, 64);
+    assert_int_equal(mip.pixels[5 * 64 + 9], page.pixels[20 * SIDE + 36]);
+    assert_int_equal(picture_at("000/01/mips/page_03_8.png").height, 1);
+    assert_false(exists("000/01/mips/page_03_9.png"));
+}
+
+DEFINE_TEST(psx_pages_are_coloured_by_the_mappings_alone)
+{
+    static const enum model_kind kinds[] = {VR2_CAR, NFS5_CAR, VR2_TRACK, NFS5_TRACK};
+    for (size_t i = 0; i < LENGTH_OF(kinds); i++) {
+        const struct design design =
+            open_design(kinds[i], ROUGH_TWO_LAYERS | ROUGH_ANIMATED, MESH_DESCRIPTORS, NULL);
+        const int last = design.art->page_count - 1;
+        assert_page(&design, writer_format("000/01/page_%02d.png", last), last);
+        assert_false(exists(writer_format("000/01/page_%02d.png", last + 1)));
+        assert_int_equal(picture_at("000/01/page_00.png").pixels[250 * SIDE + 100],
+                         0xFF000000 | 0x111111U * design.art->pages[0][250][100]);
+    }
+}
+
+DEFINE_TEST(a_bank_with_no_model_has_indices_and_palettes_only)
+{
+    struct art *art = art_new(2);
+    art->palette_count = 4;
+    art->pages[1][3][1] = 2;
+    memcpy(art->palettes[2], (const uint16_t[]){0, 0x8000, 0x001F, 0xFC00, 0x0200}, 10);
+    for (int record_size = 16; record_size <= 20; record_size += 4) {
+        const uint32_t stp = record_size == 16 ? 0x80000000 : 0xFF000000;
+        open_bytes("A.PAK",
+                   write_simple_pak((const struct bytes[]){write_psx_bank(art)}, 1, record_size),
+                   NULL);
+        assert_string_equal(names_at("000/00"),
+                            "raw.bin info.json indices_00.png palettes_01.png ");
+        assert_int_equal(picture_at("000/00/indices_00.png").pixels[3 * 512 + 257], 0xFF222222);
+        assert_memory_equal(picture_at("000/00/palettes_01.png").pixels + 32,
+                            ((const uint32_t[]){0, stp, 0xFF0000FF, stp | 0xFF0000, 0xFF008400}),
+                            20);
+    }
+}
+
+DEFINE_TEST(a_spoiled_bank_is_reported_and_keeps_its_raw_bytes)
+{
+    static const struct {
+        size_t from_end;
+        int width;
+        uint32_t value;
+        const char *says;
+    } faults[] = {{8, 4, 0xFFFFFF, "outside its bank"},
+                  {8, 4, 8, "overlaps"},
+                  {16, 2, 0x77, "unknown format 0x77"},
+                  {16, 2, 4, "mixes"}};
+    const struct design design = design_random(PC_CAR, &(struct rng){1}, 0, 0);
+    for (size_t i = 0; i < LENGTH_OF(faults); i++) {
+        struct bytes bank = write_pc_bank(&design, 0);
+        set_number(&bank, bank.size - faults[i].from_end, faults[i].width, faults[i].value);
+        open_bytes("bank.grp", bank, NULL);
+        assert_contains(text_at("error.txt"), faults[i].says);
+        assert_bytes(read_at("raw.bin"), bank);
+        assert_int_equal(exists("page_02.png"), i == 2);
+    }
+}
+
+DEFINE_TEST(tim_decodes_in_all_four_modes)
+{
+    struct bytes clut = {0};
+    for (int i = 0; i < 256; i++)
+        put16(&clut, i == 0x21 ? 0x83E0 : i);
+    const struct bytes pixels = bytes_of("\x21\x00\x1F\x80\x05\x06", 6);
+    const struct {
+        int mode;
+        bool has_clut;
+        uint32_t width, first[2];
+    } cases[] = {
+        {0, true, 12, {0xFF000008, 0xFF000010}},  {1, true, 6, {0xFF00FF00, 0}},
+        {2, false, 3, {0xFF000808, 0xFF0000FF}},  {3, false, 2, {0xFF1F0021, 0xFF060580}},
+        {0, false, 12, {0xFF111111, 0xFF222222}}, {1, false, 6, {0xFF212121, 0xFF000000}},
+    };
+    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+        struct bytes tim =
+            write_tim(cases[i].mode, cases[i].has_clut ? clut : (struct bytes){0}, pixels, 3);
+        /* Real files have junk in the flags, and wrong lengths. */
+        tim.data[5] = 0xF6;
+        set32(&tim, tim.size - 18, 7);
+        open_bytes("a.tim", tim, NULL);
+        assert_int_equal(picture_at("image.png").width, cases[i].width);
+        assert_memory_equal(picture_at("image.png").pixels, cases[i].first, 8);
+    }
+}
+
+DEFINE_TEST(a_tim_stands_beside_its_file_with_every_palette)
+{
+    struct bytes clut = {0};
+    for (int i = 0; i < 32; i++)
+        put16(&clut, i);
+    struct bytes tim = write_tim(0, clut, bytes_of("\1\0", 2), 1);
+    bytes_save(tim, "game/LOGO.TIM");
+    tim.size--;
+    bytes_save(tim, "game/CUT.TIM");
+    open_path("game", NULL);
+    assert_string_equal(names_at(""),
+                        "CUT.TIM CUT.TIM.error.txt LOGO.TIM LOGO.TIM.d LOGO.TIM.png ");
+    assert_string_equal(names_at("LOGO.TIM.d"), "palette_00.png palette_01.png ");
+    assert_int_equal(picture_at("LOGO.TIM.png").pixels[0], 0xFF000008);
+    assert_int_equal(picture_at("LOGO.TIM.d/palette_01.png").pixels[0], 0xFF00008C);
+    assert_contains(text_at("CUT.TIM.error.txt"), "cut short");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(pc_pages_keep_their_pixels_stored_or_compressed),
+        TEST(mips_are_listed_on_request),
+        TEST(psx_pages_are_coloured_by_the_mappings_alone),
+        TEST(a_bank_with_no_model_has_indices_and_palettes_only),
+        TEST(a_spoiled_bank_is_reported_and_keeps_its_raw_bytes),
+        TEST(tim_decodes_in_all_four_modes),
+        TEST(a_tim_stands_beside_its_file_with_every_palette),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

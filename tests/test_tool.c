@@ -1,0 +1,216 @@
+/* edentool, as a user runs it. */
+#include "support/support.h"
+#include "writer/models.h"
+
+#include <zlib.h>
+
+static void make_demo(void)
+{
+    assert_int_equal(run("make_demo game").status, 0);
+}
+
+static struct bytes two_part_pak(void)
+{
+    return write_simple_pak((const struct bytes[]){bytes_of_text("one"), bytes_of_text("two")}, 2,
+                            20);
+}
+
+static void save_damaged_pak(const char *path)
+{
+    const struct bytes pak = two_part_pak();
+    pak.data[4096] ^= 1;
+    bytes_save(pak, path);
+}
+
+static json_t *verified(const char *source, int status, const char *keys)
+{
+    const struct command_result result = run("edentool verify --json %s", source);
+    assert_int_equal(result.status, status);
+    return json_in(bytes_of_text(result.out), keys);
+}
+
+DEFINE_TEST(ls_and_cat_show_the_tree)
+{
+    bytes_save(two_part_pak(), "A.PAK");
+    assert_string_equal(run("edentool ls A.PAK").out, "archive.json\n000\n");
+    assert_string_equal(run("edentool ls A.PAK 000 -R | head -n 2").out,
+                        "00_data\n00_data/raw.bin\n");
+    assert_string_equal(run("edentool ls -l A.PAK 000/01/raw.bin").out, "-           3 raw.bin\n");
+    assert_string_equal(
+        json_string_value(json_in(bytes_of_text(run("edentool ls --json -R A.PAK").out), "3/path")),
+        "000/00_data/raw.bin");
+    assert_string_equal(run("edentool cat A.PAK /000/01/raw.bin").out, "two");
+}
+
+DEFINE_TEST(failures_have_their_exit_codes)
+{
+    static const struct {
+        const char *arguments, *says;
+        int status;
+    } cases[] = {
+        {"", "give a command", 2},
+        {"mount A.PAK", "unknown command", 2},
+        {"cat A.PAK", "usage", 2},
+        {"cat -l A.PAK x", "usage", 2},
+        {"ls A.PAK -o", "no value", 2},
+        {"ls A.PAK -o up=q", "up takes", 2},
+        {"ls gone", "gone", 3},
+        {"ls .out", "empty", 4},
+        {"cat A.PAK 000/01/raw.bin", "CRC", 5},
+        {"cat A.PAK 000", "not a file", 1},
+        {"ls A.PAK 009", "no such file", 1},
+        {"cat A.PAK archive.json >/dev/full", "cannot write", 1},
+    };
+    save_damaged_pak("A.PAK");
+    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+        const struct command_result result = run("edentool %s", cases[i].arguments);
+        assert_contains(result.err, cases[i].says);
+        assert_int_equal(result.status, cases[i].status);
+    }
+}
+
+DEFINE_TEST(extract_leaves_out_damage_and_says_so)
+{
+    save_damaged_pak("A.PAK");
+    const struct command_result result = run("edentool extract A.PAK new/out");
+    assert_int_equal(result.status, 5);
+    assert_contains(result.out, "Extracted 6 files");
+    assert_contains(result.err, "000/01_data/raw.bin: CRC");
+    assert_string_equal(run("ls new/out/000/01_data").out, "error.txt\ninfo.json\nstored.bin\n");
+    assert_int_equal(run("edentool extract A.PAK other -o ignore_crc").status, 0);
+}
+
+DEFINE_TEST(extract_overwrites_only_by_force_and_never_through_a_link)
+{
+    bytes_save(two_part_pak(), "A.PAK");
+    assert_int_equal(run("mkdir -p out/000 outside && echo mine >outside/file && ln -s "
+                         "../outside/file out/archive.json && ln -s ../../outside out/000/00_data")
+                         .status,
+                     0);
+    assert_contains(run("edentool extract A.PAK out").err, "--force");
+    assert_string_equal(run("cat out/archive.json").out, "mine\n");
+    const struct command_result result = run("edentool extract --force A.PAK out");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.err, "symlink stands where a folder is needed");
+    assert_string_equal(run("ls -A outside; cat outside/file out/000/01_data/raw.bin; grep -c "
+                            "record_size out/archive.json")
+                            .out,
+                        "file\nmine\ntwo1\n");
+}
+
+DEFINE_TEST(extract_never_writes_to_its_source)
+{
+    const struct stored_file file = {"a.zap", bytes_of_text("inner"), false};
+    bytes_save(write_zap(&file, 1, 0), "game/a.zap");
+    assert_int_equal(run("edentool extract --force game/a.zap game").status, 1);
+    assert_int_equal(run("edentool extract --force game game/").status, 2);
+    assert_string_equal(run("edentool extract game game/out >/dev/null; ls game/out").out,
+                        "a.zap\na.zap.d\n");
+    assert_bytes(load_file("game/a.zap"), write_zap(&file, 1, 0));
+}
+
+DEFINE_TEST(extract_leaves_no_half_file)
+{
+    make_demo();
+    assert_int_equal(run("edentool extract game whole").status, 0);
+    assert_int_equal(run("ulimit -f 100; edentool extract game limited").status, 1);
+    assert_string_equal(run("diff -r limited whole | grep -v '^Only in whole'; find limited -name "
+                            "info.json | wc -l")
+                            .out,
+                        "23\n");
+    /* Sparse, and too large to be finished before the signal comes. */
+    const struct command_result stopped =
+        run("mkdir large && truncate -s 200G large/file; set -m; edentool extract large stopped & "
+            "until test -s stopped/file; do sleep 0.001; done; kill -INT $!; wait $!; echo $?; ls "
+            "-A stopped");
+    assert_contains(stopped.out, "Stopped after");
+    assert_string_equal(strrchr(stopped.out, '.'), ".\n130\n");
+}
+
+DEFINE_TEST(patterns_choose_files_and_folders)
+{
+    make_demo();
+    assert_string_equal(run("edentool extract game/PC/rootcars.pak a '*.GLB' >/dev/null; find a "
+                            "-type f | wc -l; find a -empty")
+                            .out,
+                        "6\n");
+    assert_string_equal(run("edentool extract game b 'PSX/ROOTSPEC.PAK.d/000/02/textures/' "
+                            "sample_001.wav >/dev/null; cd b; find . -type f | LC_ALL=C sort")
+                            .out,
+                        "./PC/dmenu.grp.d/sample_001.wav\n./PSX/DMENU.GRP.d/sample_001.wav\n./PSX/"
+                        "ROOTSPEC.PAK.d/000_Fir_Valley/02_track/textures/atlas.png\n");
+    assert_contains(run("edentool extract game c '*.fbx'").err, "nothing matches");
+    open_path("game/PC/rootcars.pak", NULL);
+    assert_true(eden_may_hold(node_at("001/02"), ".glb"));
+    assert_false(eden_may_hold(node_at("001/01"), ".glb"));
+}
+
+DEFINE_TEST(verify_tells_whole_from_undecoded_from_damaged)
+{
+    make_demo();
+    assert_string_equal(json_string_value(verified("game", 0, "result")), "whole");
+    assert_int_equal(json_integer_value(verified("game", 0, "archives/0/totals/car_models")), 6);
+    assert_int_equal(json_integer_value(verified("game", 0, "archives/0/retail/4/retail")), 81);
+    assert_true(json_is_true(verified("game", 0, "layouts/vr2_psx_car/agree")));
+    const char *text = run("edentool verify \"$PWD/game\"").out;
+    assert_contains(text, "PSX/ROOTSPEC.PAK.d: V-Rally 2, PlayStation");
+    assert_lacks(text, "edenfs-test");
+
+    const struct design design = design_random(VR2_CAR, &(struct rng){1}, 0, 0);
+    bytes_save(write_model_pak(&design, write_model(&design, 1, MESH_DESCRIPTORS)),
+               "game/PSX/ROOTCARS.PAK");
+    bytes_save(bytes_of_text("ADDCAR 0 \"Secret\""), "game/PSX/ROOTCARS.SCR");
+    assert_string_equal(
+        json_string_value(verified("game", 8, "archives/1/causes/unresolved/examples/0/place")),
+        "PSX/ROOTCARS.PAK.d/000/02");
+    assert_lacks(run("edentool verify game; edentool verify --json game").out, "Secret");
+    save_damaged_pak("game/A.PAK");
+    assert_int_equal(json_integer_value(verified("game", 5, "archives/0/causes/crc/count")), 1);
+    assert_string_equal(json_string_value(verified("game/A.PAK -o ignore_crc", 5, "result")),
+                        "damaged");
+}
+
+DEFINE_TEST(verify_notices_layouts_that_disagree)
+{
+    const struct design design = design_random(NFS5_CAR, &(struct rng){1}, 0, 0);
+    bytes_save(
+        write_pak((const struct block_design[]){model_block(&design, 1), model_block(&design, 2)},
+                  2, 20, MULTIBLOC),
+        "A.PAK");
+    assert_true(json_is_false(verified("A.PAK", 0, "layouts/nfs5_psx_car/agree")));
+    assert_contains(run("edentool verify A.PAK").out, "! mesh.descriptors ");
+}
+
+DEFINE_TEST(verify_finds_the_main_checksum_among_its_candidates)
+{
+    struct bytes pak = two_part_pak();
+    bytes_save(pak, "A.PAK");
+    assert_int_equal(json_array_size(verified("A.PAK", 0, "archives/0/main_checksum/matches")), 0);
+    set32(&pak, 0, eden_crc(bytes_of(pak.data + 8, 2040)));
+    bytes_save(pak, "A.PAK");
+    assert_contains(run("edentool verify A.PAK").out,
+                    "matches the sub-block CRC from byte 8 to the end of the header sectors");
+    set32(&pak, 0, 0);
+    set32(&pak, 0, (int64_t)crc32_z(0, pak.data, pak.size));
+    bytes_save(pak, "A.PAK");
+    assert_contains(
+        run("edentool verify A.PAK").out,
+        "matches plain CRC-32 from byte 0, with the field zeroed, to the end of the file");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(ls_and_cat_show_the_tree),
+        TEST(failures_have_their_exit_codes),
+        TEST(extract_leaves_out_damage_and_says_so),
+        TEST(extract_overwrites_only_by_force_and_never_through_a_link),
+        TEST(extract_never_writes_to_its_source),
+        TEST(extract_leaves_no_half_file),
+        TEST(patterns_choose_files_and_folders),
+        TEST(verify_tells_whole_from_undecoded_from_damaged),
+        TEST(verify_notices_layouts_that_disagree),
+        TEST(verify_finds_the_main_checksum_among_its_candidates),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
