@@ -151,6 +151,78 @@ DEFINE_TEST(a_folder_that_contains_itself_or_a_bad_record_is_reported)
     assert_string_equal(names_at(""), "CAFé.TXT VOICE.XA directory.error.txt ");
 }
 
+DEFINE_TEST(a_blank_directory_sector_is_no_empty_folder)
+{
+    for (size_t sector = 0; sector < 2; sector++) {
+        const struct bytes disc = sample_disc(DISC_ISO, false);
+        const uint8_t *name =
+            memmem(disc.data + (size_t)get32(disc, 16 * 2048 + 158) * 2048, 2048, "MANY", 4);
+        const size_t start = get32(disc, (size_t)(name - disc.data) - 31);
+        assert_in_range(get32(disc, (size_t)(name - disc.data) - 23), 2 * 2048 + 1, 9 * 2048);
+        memset(disc.data + (start + sector) * 2048, 0, 2048);
+        open_bytes("image", disc, NULL);
+        assert_contains(text_at("MANY/directory.error.txt"), "files may be missing");
+        assert_string_equal(text_at("MANY/FILE101"), "101");
+    }
+}
+
+DEFINE_TEST(records_that_share_sectors_without_end_are_refused)
+{
+    enum { LEVELS = 30, RECORD = 34 };
+    struct bytes disc = write_disc(NULL, 0, DISC_ISO, false);
+    const uint32_t first = (uint32_t)(disc.size / 2048);
+    set32(&disc, 16 * 2048 + 158, first);
+    put_zeros(&disc, (size_t)LEVELS * 2048);
+    for (size_t i = 0; i < 2 * (size_t)(LEVELS - 1); i++) {
+        const size_t at = (first + i / 2) * 2048 + i % 2 * RECORD;
+        disc.data[at] = RECORD;
+        set32(&disc, at + 2, (int64_t)(first + i / 2 + 1));
+        set32(&disc, at + 10, 2048);
+        disc.data[at + 25] = 2;
+        disc.data[at + 32] = 1;
+        disc.data[at + 33] = i % 2 ? 'A' : 'B';
+    }
+    bytes_save(disc, "image");
+    assert_contains(refusal_of("image", NULL).text, "limit of 32 times its size");
+    put_zeros(&disc, 1 << 20);
+    bytes_save(disc, "image");
+    assert_contains(refusal_of("image", NULL).text, "limit of 16777216 bytes");
+}
+
+DEFINE_TEST(a_later_data_track_is_not_passed_over_in_silence)
+{
+    bytes_save(sample_disc(DISC_MODE2, false), "a.bin");
+    open_bytes("a.cue",
+               bytes_of_text("FILE a.bin BINARY\nTRACK 01 MODE2/2352\nINDEX 01 0:0:0\n"
+                             "FILE a.bin BINARY\nTRACK 02 MODE2/2352\nINDEX 01 0:0:0\n"
+                             "FILE gone.bin BINARY\nTRACK 03 MODE2/2352\nINDEX 01 0:0:0\n"),
+               NULL);
+    assert_contains(text_at("track_02.error.txt"), "only the first data track");
+    assert_contains(text_at("track_03.error.txt"), "gone.bin");
+}
+
+DEFINE_TEST(a_bin_is_found_below_its_sheet_and_beside_the_target_of_a_link)
+{
+    bytes_save(music(10), "rip/Bins/a.bin");
+    bytes_save(music(1), "rip/a.bin");
+    open_bytes("rip/a.cue",
+               bytes_of_text("FILE .\\bins\\A.BIN BINARY\nTRACK 01 AUDIO\nINDEX 01 0:0:0"), NULL);
+    assert_track("cd_audio/track_01.wav", 0, 10);
+    assert_int_equal(run("ln -s rip/a.cue link.cue").status, 0);
+    open_path("link.cue", NULL);
+    assert_track("cd_audio/track_01.wav", 0, 10);
+    assert_int_equal(run("ln -sf nowhere rip/Bins/a.bin").status, 0);
+    assert_contains(refusal_of("rip/a.cue", NULL).text, "\"A.BIN\", but it cannot be reached");
+}
+
+DEFINE_TEST(prose_is_no_cue_sheet)
+{
+    bytes_save(bytes_of_text("File list follows\nTrack editor: press F1\nTrack 2 is Corsica\n"),
+               "game/README");
+    open_path("game", NULL);
+    assert_string_equal(names_at(""), "README ");
+}
+
 DEFINE_TEST(a_chd_is_refused_with_the_command_that_converts_it)
 {
     bytes_save(bytes_of_text("MComprHD and the rest"), "it's.chd");
@@ -169,6 +241,11 @@ int main(void)
         TEST(a_faulty_sheet_is_refused_by_name),
         TEST(a_cut_image_or_a_missing_track_is_named_and_spoils_nothing_else),
         TEST(a_folder_that_contains_itself_or_a_bad_record_is_reported),
+        TEST(a_blank_directory_sector_is_no_empty_folder),
+        TEST(records_that_share_sectors_without_end_are_refused),
+        TEST(a_later_data_track_is_not_passed_over_in_silence),
+        TEST(a_bin_is_found_below_its_sheet_and_beside_the_target_of_a_link),
+        TEST(prose_is_no_cue_sheet),
         TEST(a_chd_is_refused_with_the_command_that_converts_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

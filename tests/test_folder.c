@@ -42,6 +42,17 @@ DEFINE_TEST(links_are_followed_but_not_in_circles)
     assert_string_equal(text_at("b/a/file"), "inside");
 }
 
+DEFINE_TEST(folders_that_all_link_to_each_other_end)
+{
+    assert_int_equal(run("for a in a b c d; do mkdir -p game/$a/sub; for b in a b c d; do ln -s "
+                         "../$b game/$a/$b; done; done")
+                         .status,
+                     0);
+    open_path("game", NULL);
+    assert_string_equal(names_at("a/b/c"), "a.error.txt b.error.txt c.error.txt d.error.txt sub ");
+    assert_contains(text_at("a/b/c/d.error.txt"), "limit of 2 links");
+}
+
 DEFINE_TEST(folders_nest_only_so_deep)
 {
     struct bytes path = bytes_of_text("");
@@ -85,6 +96,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(archives_open_in_place),
         TEST(links_are_followed_but_not_in_circles),
+        TEST(folders_that_all_link_to_each_other_end),
         TEST(folders_nest_only_so_deep),
         TEST(a_source_that_changes_gives_an_error_or_its_old_bytes),
     };

@@ -62,6 +62,13 @@ DEFINE_TEST(any_keyword_names_a_car_and_a_label_stays_text)
         "archive.json 000 001_.._0m_(x) 002 003 ");
 }
 
+DEFINE_TEST(a_row_about_one_block_costs_no_other_its_label)
+{
+    assert_string_equal(
+        names_under(bytes_of_text("CAR 1 \"One\"\nSOUND 2 \"No\"\nADDCAR 2 \"Two\"")),
+        "archive.json 000 001_One 002_Two 003 ");
+}
+
 DEFINE_TEST(only_the_script_of_the_same_name_counts_and_it_may_be_in_a_zap)
 {
     const struct stored_file scripts[] = {
@@ -123,6 +130,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_script_reads_the_same_however_it_is_saved),
         TEST(any_keyword_names_a_car_and_a_label_stays_text),
+        TEST(a_row_about_one_block_costs_no_other_its_label),
         TEST(only_the_script_of_the_same_name_counts_and_it_may_be_in_a_zap),
         TEST(build_paths_name_the_rest_and_a_background_is_no_stage),
         TEST(compiled_names_are_taken_only_where_their_count_fits),

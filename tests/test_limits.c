@@ -42,6 +42,12 @@ DEFINE_TEST(sizes_and_counts_in_archives)
     struct bytes zap = write_zap(NULL, 0, 0);
     set32(&zap, 12, 70000);
     assert_past_limit(zap, "limit of 65536");
+    struct bytes tree = {0};
+    for (int i = 0; i < 12; i++)
+        put_text(&tree, writer_format("\x9C\1%0100d", i));
+    put_text(&tree, "\1a");
+    assert_past_limit(write_zap_with_tree(&(struct stored_file){"a", tree, false}, 1, tree),
+                      "limit of 1024 bytes in the path");
     struct bytes sheet = bytes_of_text("FILE a.bin BINARY\nTRACK 01 AUDIO\n");
     put_zeros(&sheet, 5 << 20);
     assert_past_limit(sheet, "limit of 4194304");

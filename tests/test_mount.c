@@ -133,6 +133,10 @@ DEFINE_TEST(listing_every_block_reads_little_of_the_archive)
         blocks[i] = blocks[0];
     const struct bytes pak = write_pak(blocks, LENGTH_OF(blocks), 20, MULTIBLOC);
     bytes_save(pak, "large/A.PAK");
+    /* The search for a script opens this, but must read no other entry. */
+    bytes_save(
+        write_zap(&(struct stored_file){"menu.bin", rng_bytes(&rng, pak.size / 10), false}, 1, 0),
+        "large/menu.zap");
     const char *read =
         on_mount("large/A.PAK", "ls -l m/* >/dev/null; sed -n 's/rchar: //p' /proc/$daemon/io");
     assert_in_range(strtoul(read, NULL, 10), 1, pak.size / 20);

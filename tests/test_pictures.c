@@ -70,6 +70,16 @@ DEFINE_TEST(psx_pages_are_coloured_by_the_mappings_alone)
     }
 }
 
+DEFINE_TEST(a_bank_names_the_damaged_model_that_would_have_coloured_it)
+{
+    open_design(VR2_CAR, 0, MESH_DESCRIPTORS, NULL);
+    const struct bytes pak = load_file("A.PAK");
+    pak.data[number_at("000/02/info.json", "offset") + 100] ^= 1;
+    open_bytes("A.PAK", pak, NULL);
+    assert_contains(text_at("000/01/info.json"), "sub-block 02 cannot be read");
+    assert_false(exists("000/01/page_00.png"));
+}
+
 DEFINE_TEST(a_bank_with_no_model_has_indices_and_palettes_only)
 {
     struct art *art = art_new(2);
@@ -151,6 +161,7 @@ DEFINE_TEST(a_tim_stands_beside_its_file_with_every_palette)
     open_path("game", NULL);
     assert_string_equal(names_at(""),
                         "CUT.TIM CUT.TIM.error.txt LOGO.TIM LOGO.TIM.d LOGO.TIM.png ");
+    assert_true(eden_size_is_known(node_at("LOGO.TIM.png")));
     assert_string_equal(names_at("LOGO.TIM.d"), "palette_00.png palette_01.png ");
     assert_int_equal(picture_at("LOGO.TIM.png").pixels[0], 0xFF000008);
     assert_int_equal(picture_at("LOGO.TIM.d/palette_01.png").pixels[0], 0xFF00008C);
@@ -163,6 +174,7 @@ int main(void)
         TEST(pc_pages_keep_their_pixels_stored_or_compressed),
         TEST(mips_are_listed_on_request),
         TEST(psx_pages_are_coloured_by_the_mappings_alone),
+        TEST(a_bank_names_the_damaged_model_that_would_have_coloured_it),
         TEST(a_bank_with_no_model_has_indices_and_palettes_only),
         TEST(a_spoiled_bank_is_reported_and_keeps_its_raw_bytes),
         TEST(tim_decodes_in_all_four_modes),

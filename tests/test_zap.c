@@ -69,6 +69,19 @@ DEFINE_TEST(a_damaged_entry_fails_alone)
     assert_contains(refusal_of("a.zap", NULL).text, "version 0x20000");
 }
 
+DEFINE_TEST(a_damaged_offset_costs_only_the_entries_that_it_bounds)
+{
+    struct bytes zap = write_zap(numbered_files(50), 50, 0);
+    const uint32_t far = get32(zap, 16 + 4 * 45);
+    set32(&zap, 16 + 4 * 3, far);
+    open_bytes("a.zap", zap, NULL);
+    assert_contains(text_at("menu/page003.txt.error.txt"),
+                    writer_format("%u and %u", far, get32(zap, 16 + 4 * 4)));
+    for (int i = 4; i < 50; i++)
+        assert_string_equal(text_at(writer_format("menu/page%03d.txt", i)),
+                            writer_format("entry %d", i));
+}
+
 DEFINE_TEST(what_decodes_stands_beside_its_entry_and_yields_to_stored_names)
 {
     const struct bytes riff = write_riff(make_tone(8000, 99, 440, 440), 8000);
@@ -105,6 +118,7 @@ int main(void)
         TEST(no_entry_is_lost_or_escapes),
         TEST(entries_are_numbered_where_the_tree_is_unreadable),
         TEST(a_damaged_entry_fails_alone),
+        TEST(a_damaged_offset_costs_only_the_entries_that_it_bounds),
         TEST(what_decodes_stands_beside_its_entry_and_yields_to_stored_names),
         TEST(archives_nest_only_so_deep),
     };

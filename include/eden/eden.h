@@ -81,6 +81,9 @@ EDEN_API struct eden_node *eden_root(struct eden_tree *tree);
 /* When the source was last modified, in seconds since 1970. */
 EDEN_API int64_t eden_time(const struct eden_tree *tree);
 
+/* Whether the host's file or folder with this st_dev and st_ino is the source, or a bin of it. */
+EDEN_API bool eden_is_source(const struct eden_tree *tree, uint64_t device, uint64_t inode);
+
 EDEN_API enum eden_type eden_type(const struct eden_node *node);
 
 /* A number unique to the node. One file may stand in several folders. */

@@ -55,3 +55,30 @@ const struct catalog *catalog_of_members(struct arena *arena, struct members mem
     *made = (struct fixed_catalog){{list_fixed}, members};
     return &made->catalog;
 }
+
+struct joined_catalog {
+    struct catalog catalog;
+    const struct catalog *first, *second;
+};
+
+static bool list_joined(const struct catalog *catalog, struct arena *arena, struct members *out,
+                        struct error *error)
+{
+    const struct joined_catalog *joined = (const struct joined_catalog *)catalog;
+    struct members more = {0};
+    if (!joined->first->list(joined->first, arena, out, error))
+        return false;
+    if (!joined->second->list(joined->second, arena, &more, error))
+        return !error_is_passing(error);
+    for (size_t i = 0; i < more.count; i++)
+        *members_add(arena, out, NULL) = more.items[i];
+    return true;
+}
+
+const struct catalog *catalog_join(struct arena *arena, const struct catalog *first,
+                                   const struct catalog *second)
+{
+    struct joined_catalog *made = ARENA_NEW(arena, struct joined_catalog, 1);
+    *made = (struct joined_catalog){{list_joined}, first, second};
+    return &made->catalog;
+}

@@ -36,4 +36,8 @@ const struct member *members_find(const struct members *members, const char *nam
 /* A catalog whose members are already known. */
 const struct catalog *catalog_of_members(struct arena *arena, struct members members);
 
+/* The members of `first`, then those of `second` if it can be listed. */
+const struct catalog *catalog_join(struct arena *arena, const struct catalog *first,
+                                   const struct catalog *second);
+
 #endif

@@ -13,6 +13,7 @@ struct disc {
     struct catalog catalog;
     const struct catalog *files;
     struct members music;
+    struct members unread; /* later data tracks */
 };
 
 bool cue_is_sheet(struct arena *arena, struct span head)
@@ -20,7 +21,6 @@ bool cue_is_sheet(struct arena *arena, struct span head)
     return cue_sheet_begins(text_decode_file(arena, head, "CP1252"));
 }
 
-/* Sheets carry the folders of the machine that wrote them; only the last component is used. */
 static const char *base_name(const char *path)
 {
     for (const char *c = path; *c; c++)
@@ -29,20 +29,48 @@ static const char *base_name(const char *path)
     return path;
 }
 
-/* A sheet with no byte-order mark is CP1252 or the host's own UTF-8, so both spellings are sought.
- */
-static const struct member *find_file(struct arena *arena, const struct members *beside,
-                                      const char *name)
+/* A sheet with no byte-order mark is CP1252 or the host's UTF-8, so both spellings are sought. */
+static const struct member *find_member(struct arena *arena, const struct members *members,
+                                        const char *name)
 {
-    const struct member *found = members_find(beside, name);
-    for (size_t i = 0; !found && i < beside->count; i++) {
-        const struct member *member = &beside->items[i];
+    const struct member *found = members_find(members, name);
+    for (size_t i = 0; !found && i < members->count; i++) {
+        const struct member *member = &members->items[i];
         const struct span bytes = {(const uint8_t *)member->name, strlen(member->name)};
-        if (member->file && !member->problem &&
+        if (text_compare_folded(member->name, name) == 0 ||
             text_compare_folded(text_decode(arena, bytes, "CP1252", ' '), name) == 0)
             found = member;
     }
     return found;
+}
+
+/* By its path below the sheet; else by its name alone, since sheets carry their writer's folders.
+ */
+static const struct member *find_file(struct arena *arena, const struct members *beside,
+                                      const char *path)
+{
+    const struct member *found = NULL;
+    struct members members = *beside;
+    const char *rest = path;
+    for (unsigned depth = 0; depth < LIMIT_FOLDER_DEPTH && *rest; depth++) {
+        const size_t length = strcspn(rest, "/\\");
+        const char *name = arena_format(arena, "%.*s", (int)length, rest);
+        rest += length + (rest[length] != '\0');
+        if (strcmp(name, ".") == 0)
+            continue;
+        const struct member *member = find_member(arena, &members, name);
+        struct error error;
+        members = (struct members){0};
+        if (!*rest)
+            found = member;
+        else if (!member || !member->folder)
+            break;
+        else if (!member->folder->list(member->folder, arena, &members, &error) &&
+                 error_is_passing(&error))
+            arena_abandon(arena, &error);
+    }
+    found = found && !found->folder ? found : find_member(arena, beside, base_name(path));
+    return found && !found->folder ? found : NULL;
 }
 
 /* Where the track's INDEX 01 is in its file. Earlier tracks there may have other sector sizes. */
@@ -60,16 +88,18 @@ static uint64_t start_of(const struct cue_sheet *sheet, uint32_t index)
 
 /* Sets `out` to as much of the track as its file holds, and fails if that is not all. */
 static bool open_track(struct arena *arena, const struct cue_sheet *sheet, uint32_t index,
-                       const struct members *beside, const struct source **out, struct error *error)
+                       const struct member *member, const struct source **out, struct error *error)
 {
     const struct cue_track *track = &sheet->tracks[index];
     const char *name = base_name(track->file);
-    const struct member *member = find_file(arena, beside, name);
     if (!member)
         return fail(error, CAUSE_MISSING,
                     "the cue sheet names \"%s\", which is not beside it; put it there, or correct "
                     "the FILE row",
                     name);
+    if (member->problem)
+        return fail(error, CAUSE_MISSING, "the cue sheet names \"%s\", but %s", name,
+                    member->problem->text);
     if (text_compare_folded(track->file_type, "BINARY") != 0)
         return fail(error, CAUSE_VERSION,
                     "\"%s\" is a %s file, and only BINARY tracks are read; open that file itself",
@@ -94,6 +124,8 @@ static bool list_disc(const struct catalog *catalog, struct arena *arena, struct
     const struct disc *disc = (const struct disc *)catalog;
     if (disc->files && !disc->files->list(disc->files, arena, out, error))
         return false;
+    for (size_t i = 0; i < disc->unread.count; i++)
+        *members_add(arena, out, NULL) = disc->unread.items[i];
     if (disc->music.count)
         members_add(arena, out, "cd_audio")->folder = catalog_of_members(arena, disc->music);
     return true;
@@ -111,7 +143,7 @@ static bool read_sheet(struct arena *arena, const struct source *source, struct 
 }
 
 bool cue_open(struct arena *arena, const struct source *sheet_source, const struct catalog *beside,
-              const struct catalog **root, struct error *error)
+              const struct catalog **root, struct members *parts, struct error *error)
 {
     struct cue_sheet sheet;
     struct members neighbours = {0};
@@ -121,12 +153,17 @@ bool cue_open(struct arena *arena, const struct source *sheet_source, const stru
     struct disc *disc = ARENA_NEW(arena, struct disc, 1);
     disc->catalog.list = list_disc;
     bool has_content = false;
+    const struct member *bin = NULL;
+    *parts = (struct members){0};
     for (uint32_t i = 0; i < sheet.count; i++) {
         const struct cue_track *track = &sheet.tracks[i];
         const struct source *bytes = NULL;
-        if (!track->is_audio && disc->files)
-            continue;
-        const bool whole = open_track(arena, &sheet, i, &neighbours, &bytes, error);
+        if (!i || track[-1].file != track->file) {
+            bin = find_file(arena, &neighbours, track->file);
+            if (bin && bin->file)
+                *members_add(arena, parts, NULL) = *bin;
+        }
+        const bool whole = open_track(arena, &sheet, i, bin, &bytes, error);
         has_content |= bytes != NULL;
         if (track->is_audio) {
             struct member *member = members_add(
@@ -135,6 +172,13 @@ bool cue_open(struct arena *arena, const struct source *sheet_source, const stru
             member->is_cd_audio = true;
             if (!whole)
                 member_set_problem(arena, member, error);
+        } else if (disc->files) {
+            if (whole)
+                fail(error, CAUSE_VERSION, "only the first data track of a disc is read");
+            member_set_problem(
+                arena,
+                members_add(arena, &disc->unread, arena_format(arena, "track_%02u", track->number)),
+                error);
         } else if (!bytes || !iso_open(arena, bytes, base_name(track->file), &disc->files, error)) {
             /* A cut data track still opens: the files that it lacks say so themselves. */
             if (error->cause == CAUSE_FOREIGN)

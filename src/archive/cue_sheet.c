@@ -163,13 +163,23 @@ bool cue_sheet_parse(char *text, struct cue_sheet *sheet, struct error *error)
     return check_tracks(sheet, error);
 }
 
+/* Prose and scripts may also have rows that start with "File" and "Track". */
+static bool names_a_track(char *rest)
+{
+    const char *number = next_word(&rest);
+    const char *mode = next_word(&rest);
+    return !number[strspn(number, "0123456789")] &&
+           (is_word(mode, "AUDIO") || text_starts_folded(mode, "MODE") ||
+            text_starts_folded(mode, "CD"));
+}
+
 bool cue_sheet_begins(char *text)
 {
     bool has_file = false;
     while (*text) {
         char *rest = next_line(&text);
         const char *keyword = next_word(&rest);
-        if (has_file && is_word(keyword, "TRACK"))
+        if (has_file && is_word(keyword, "TRACK") && names_a_track(rest))
             return true;
         has_file |= is_word(keyword, "FILE");
     }

@@ -1,10 +1,12 @@
 #include "archive/host.h"
 
 #include "archive/host_path.h"
+#include "base/limits.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -21,6 +23,7 @@ struct host_folder {
     const struct host *host;
     const char *path;
     const struct host_folder *parent;
+    unsigned links; /* that were followed to get here */
 };
 
 static bool fail_system(struct error *error, const char *what)
@@ -93,11 +96,21 @@ static bool list_folder(const struct catalog *catalog, struct arena *arena, stru
                         struct error *error);
 
 static const struct catalog *new_folder(struct arena *arena, const struct host *host,
-                                        const char *path, const struct host_folder *parent)
+                                        const char *path, const struct host_folder *parent,
+                                        unsigned links)
 {
     struct host_folder *folder = ARENA_NEW(arena, struct host_folder, 1);
-    *folder = (struct host_folder){{list_folder}, host, arena_format(arena, "%s", path), parent};
+    *folder =
+        (struct host_folder){{list_folder}, host, arena_format(arena, "%s", path), parent, links};
     return &folder->catalog;
+}
+
+static bool is_in_place(const struct host_folder *folder, const char *name, const char *path)
+{
+    const char *last = strrchr(path, '/') + 1;
+    const size_t length = strlen(folder->path);
+    return host_path_is_within(path, folder->path) && last <= path + length + 1 &&
+           strcmp(last, name) == 0;
 }
 
 static bool describe_member(struct arena *arena, const struct host_folder *folder,
@@ -119,7 +132,12 @@ static bool describe_member(struct arena *arena, const struct host_folder *folde
         for (const struct host_folder *outer = folder; outer; outer = outer->parent)
             if (host_path_is_within(outer->path, path))
                 return fail(problem, CAUSE_SKIPPED, "it is a link back to a folder that holds it");
-        member->folder = new_folder(arena, host, path, folder);
+        const unsigned links = folder->links + !is_in_place(folder, member->name, path);
+        if (links > LIMIT_FOLDER_LINKS)
+            return fail(problem, CAUSE_SKIPPED,
+                        "it is past the limit of %d links to folders in one path",
+                        LIMIT_FOLDER_LINKS);
+        member->folder = new_folder(arena, host, path, folder, links);
     } else {
         return fail(problem, CAUSE_SKIPPED, "it is neither a file nor a folder");
     }
@@ -193,17 +211,26 @@ static bool open_anchor(struct anchor *anchor, const char *path)
     return anchor->descriptor >= 0;
 }
 
+/* A linked cue sheet or PAK may have its companions beside the link, or beside its target. */
+static const struct catalog *with_target_folder(struct arena *arena, const struct host *host,
+                                                const char *path, const struct catalog *beside)
+{
+    char target[PATH_MAX];
+    const char *folder = realpath(path, target) ? dirname(target) : host->home.path;
+    return strcmp(folder, host->home.path) == 0
+               ? beside
+               : catalog_join(arena, beside, new_folder(arena, host, folder, NULL, 0));
+}
+
 bool host_open(struct host *host, struct arena *arena, const char *path, struct member *source,
                const struct catalog **beside, struct error *error)
 {
-    struct stat status;
     /* O_NONBLOCK, so that a named pipe is refused instead of waited for. */
     host->file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (host->file < 0 || fstat(host->file, &status) != 0)
+    if (host->file < 0 || fstat(host->file, &host->status) != 0)
         return fail_system(error, "cannot be opened");
-    host->modified = status.st_mtim;
-    const bool is_folder = S_ISDIR(status.st_mode);
-    if (!is_folder && !S_ISREG(status.st_mode))
+    const bool is_folder = S_ISDIR(host->status.st_mode);
+    if (!is_folder && !S_ISREG(host->status.st_mode))
         return fail(error, CAUSE_FOREIGN,
                     "is neither a file nor a folder; copy a drive or pipe to a file first");
 
@@ -211,13 +238,21 @@ bool host_open(struct host *host, struct arena *arena, const char *path, struct 
     const char *holder = slash ? arena_format(arena, "%.*s", (int)(slash - path + 1), path) : ".";
     if (!open_anchor(&host->home, is_folder ? path : holder))
         return fail_system(error, "its folder cannot be opened");
-    *beside = new_folder(arena, host, host->home.path, NULL);
+    *beside = new_folder(arena, host, host->home.path, NULL, 0);
     *source = (struct member){.name = arena_format(arena, "%s", slash ? slash + 1 : path)};
-    if (is_folder)
+    if (is_folder) {
         source->folder = *beside;
-    else
-        source->file = new_file(arena, host, path, host->file, &status);
+    } else {
+        source->file = new_file(arena, host, path, host->file, &host->status);
+        *beside = with_target_folder(arena, host, path, *beside);
+    }
     return true;
+}
+
+bool host_file_is(const struct source *source, uint64_t device, uint64_t inode)
+{
+    const struct host_file *file = (const struct host_file *)source;
+    return source->read == read_file && file->seen.st_dev == device && file->seen.st_ino == inode;
 }
 
 bool host_cover(struct host *host, const char *mountpoint, struct error *error)

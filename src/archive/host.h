@@ -10,7 +10,7 @@
 #include "archive/catalog.h"
 
 #include <limits.h>
-#include <time.h>
+#include <sys/stat.h>
 
 /* A folder that is reached through a descriptor instead of its path. */
 struct anchor {
@@ -23,7 +23,7 @@ struct host {
     struct anchor covered; /* what the mount hides */
     int file;              /* the source if it is a file */
     bool confined;         /* symlinks may not lead out of `home` */
-    struct timespec modified;
+    struct stat status;    /* of the source */
 };
 
 void host_init(struct host *host);
@@ -31,6 +31,8 @@ void host_init(struct host *host);
 /* `source` becomes a file or a folder; `beside` lists the folder that holds a file. */
 bool host_open(struct host *host, struct arena *arena, const char *path, struct member *source,
                const struct catalog **beside, struct error *error);
+
+bool host_file_is(const struct source *source, uint64_t device, uint64_t inode);
 
 /* Call once, before mounting, and before any other thread uses the host. */
 bool host_cover(struct host *host, const char *mountpoint, struct error *error);

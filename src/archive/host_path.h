@@ -4,8 +4,6 @@
 
 #include "archive/host.h"
 
-#include <sys/stat.h>
-
 bool host_path_is_within(const char *path, const char *folder);
 
 /* Follows `name` from `folder`, through any symlinks, to `path`. */

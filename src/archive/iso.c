@@ -1,5 +1,4 @@
-/* libcdio opens images only by path, while these are read through descriptors or inside archives.
- */
+/* libcdio opens images only by path; these are read through descriptors, or inside archives. */
 #include "archive/iso.h"
 
 #include "archive/sector.h"
@@ -34,6 +33,7 @@ struct volume {
     const char *image_name;
     uint32_t sector_size, data_at;
     bool joliet;
+    bool skips_form2; /* so that a survey of the directories reads no file */
 };
 
 struct iso_file {
@@ -116,7 +116,7 @@ static bool find_form2(const struct iso_file *file, uint8_t attributes, bool *is
     const struct volume *volume = file->volume;
     uint8_t submode = 0;
     *is_form2 = false;
-    if (!is_mode2(volume) || !file->source.size)
+    if (!is_mode2(volume) || volume->skips_form2 || !file->source.size)
         return true;
     const uint64_t subheader =
         file->first_sector * volume->sector_size + volume->data_at - SECTOR_SUBHEADER;
@@ -152,6 +152,10 @@ static bool describe_folder(struct arena *arena, const struct iso_folder *parent
     struct iso_folder *folder = ARENA_NEW(arena, struct iso_folder, 1);
     *folder = (struct iso_folder){parent->catalog, file_of_record(parent->records.volume, record),
                                   parent};
+    if (folder->records.source.size > LIMIT_DIRECTORY_BYTES)
+        return fail(error, CAUSE_MALFORMED,
+                    "this folder of the disc claims a directory of %" PRIu64 " bytes",
+                    folder->records.source.size);
     for (const struct iso_folder *outer = parent; outer; outer = outer->parent)
         if (outer->records.first_sector == folder->records.first_sector)
             return fail(error, CAUSE_MALFORMED, "this folder of the disc contains itself");
@@ -171,6 +175,15 @@ static const char *read_name(struct arena *arena, const struct volume *volume, s
     return name;
 }
 
+/* Every directory opens with a record of itself, and only its last sectors may be unused. */
+static bool has_blank_sector(struct span directory)
+{
+    for (size_t at = SECTOR_DATA; at < directory.size; at += SECTOR_DATA)
+        if (directory.data[at] && !directory.data[at - SECTOR_DATA])
+            return true;
+    return !span_u8(directory, 0);
+}
+
 static bool list_folder(const struct catalog *catalog, struct arena *arena, struct members *out,
                         struct error *error)
 {
@@ -178,9 +191,10 @@ static bool list_folder(const struct catalog *catalog, struct arena *arena, stru
     const struct volume *volume = folder->records.volume;
     const struct source *records = &folder->records.source;
     struct span bytes;
-    if (!check_present(&folder->records, error) || !source_check_size(records, error) ||
+    if (!check_present(&folder->records, error) ||
         !source_load(arena, records, 0, (size_t)records->size, &bytes, error))
         return false;
+    bool is_damaged = has_blank_sector(bytes);
     for (size_t at = 0; at < bytes.size;) {
         const struct span record = span_slice(bytes, at, bytes.data[at]);
         /* No record crosses a sector: a zero length means that the rest of this one is unused. */
@@ -190,10 +204,7 @@ static bool list_folder(const struct catalog *catalog, struct arena *arena, stru
         const struct span name =
             span_slice(record, RECORD_NAME, span_u8(record, RECORD_NAME_LENGTH));
         if (!name.size || name.size != span_u8(record, RECORD_NAME_LENGTH)) {
-            fail(error, CAUSE_MALFORMED,
-                 "a directory record of %s is damaged, so files may be missing here",
-                 volume->image_name);
-            member_set_problem(arena, members_add(arena, out, "directory"), error);
+            is_damaged = true;
             at = (size_t)align_up(at, SECTOR_DATA);
             continue;
         }
@@ -212,7 +223,61 @@ static bool list_folder(const struct catalog *catalog, struct arena *arena, stru
             member_set_problem(arena, member, error);
         }
     }
+    if (is_damaged) {
+        fail(error, CAUSE_MALFORMED, "a directory of %s is damaged, so files may be missing here",
+             volume->image_name);
+        member_set_problem(arena, members_add(arena, out, "directory"), error);
+    }
     return true;
+}
+
+/* Records may share sectors, so that a small image can claim any number of folders and bytes. */
+struct claims {
+    const struct iso_folder *root;
+    uint64_t directory_bytes, all_bytes;
+};
+
+static bool add_claims(struct arena *scratch, const struct iso_folder *folder, unsigned depth,
+                       struct claims *claims, struct error *error)
+{
+    const struct volume *volume = folder->records.volume;
+    struct members members = {0};
+    if (depth > LIMIT_FOLDER_DEPTH || !check_present(&folder->records, error))
+        return true;
+    claims->directory_bytes += folder->records.source.size;
+    claims->all_bytes += folder->records.source.size;
+    if (claims->directory_bytes > LIMIT_DIRECTORY_BYTES)
+        return fail(error, CAUSE_LIMIT, "the directories of %s are past the limit of %d bytes",
+                    volume->image_name, LIMIT_DIRECTORY_BYTES);
+    if (!list_folder(&folder->catalog, scratch, &members, error))
+        return !error_is_passing(error);
+    for (size_t i = 0; i < members.count; i++) {
+        const struct member *member = &members.items[i];
+        if (member->folder && !add_claims(scratch, (const struct iso_folder *)member->folder,
+                                          depth + 1, claims, error))
+            return false;
+        claims->all_bytes += member->file && !member->problem ? member->file->size : 0;
+    }
+    return claims->all_bytes <= LIMIT_DISC_REUSE * volume->track->size ||
+           fail(error, CAUSE_LIMIT, "the files of %s are past the limit of %d times its size",
+                volume->image_name, LIMIT_DISC_REUSE);
+}
+
+static bool claims_job(struct arena *scratch, void *context, struct error *error)
+{
+    struct claims *claims = context;
+    return add_claims(scratch, claims->root, 0, claims, error);
+}
+
+static bool check_claims(struct iso_folder root, struct error *error)
+{
+    struct volume volume = *root.records.volume;
+    volume.skips_form2 = true;
+    root.records.volume = &volume;
+    struct arena scratch = {0};
+    const bool done = arena_run(&scratch, claims_job, &(struct claims){.root = &root}, error);
+    arena_free(&scratch);
+    return done;
 }
 
 static bool read_descriptor(const struct volume *volume, uint32_t number,
@@ -265,12 +330,12 @@ bool iso_open(struct arena *arena, const struct source *track, const char *image
     struct volume *volume = ARENA_NEW(arena, struct volume, 1);
     struct iso_folder *folder = ARENA_NEW(arena, struct iso_folder, 1);
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {
-        *volume = (struct volume){track, image_name, layouts[i][0], layouts[i][1], false};
+        *volume = (struct volume){track, image_name, layouts[i][0], layouts[i][1], false, false};
         if (!find_root(volume, folder, error))
             return false;
         if (folder->catalog.list) {
             *root = &folder->catalog;
-            return check_present(&folder->records, error);
+            return check_present(&folder->records, error) && check_claims(*folder, error);
         }
     }
     return fail(error, CAUSE_FOREIGN, "%s holds no ISO 9660 volume; it may be cut short",

@@ -8,11 +8,20 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { ZAP_VERSION = 4, ZAP_COUNT = 12, ZAP_OFFSETS = 16, KNOWN_VERSION = 0x10000 };
+enum {
+    ZAP_VERSION = 4,
+    ZAP_COUNT = 12,
+    ZAP_OFFSETS = 16,
+    ENTRY_HEADER = 4,
+    KNOWN_VERSION = 0x10000
+};
+/* A damaged offset stretches one entry over its neighbours. More would make listing quadratic. */
+enum { MOST_OVERLAP = 16 };
 
 struct zap_entry {
     const char *path; /* components joined by '/' */
     uint32_t number, start, end;
+    bool is_misplaced;
 };
 
 /* The entries that share the first `prefix` bytes of their paths. */
@@ -60,9 +69,9 @@ static bool read_file_start(const struct source *source, uint64_t at, uint8_t *o
 static bool open_entry(struct arena *arena, const struct source *archive,
                        const struct zap_entry *entry, struct zap_file *file, struct error *error)
 {
-    uint8_t size[4];
-    if (entry->end < entry->start || entry->end - entry->start < sizeof size)
-        return fail(error, CAUSE_MALFORMED, "its offsets, %u and %u, leave it no room",
+    uint8_t size[ENTRY_HEADER];
+    if (entry->is_misplaced)
+        return fail(error, CAUSE_MALFORMED, "its offsets, %u and %u, leave it no room of its own",
                     entry->start, entry->end);
     if (!source_read(archive, entry->start, size, sizeof size, error))
         return false;
@@ -126,16 +135,26 @@ static char *decode_part(struct arena *arena, struct span bytes, bool is_folder)
     return text;
 }
 
-static const char *join_path(struct arena *arena, const struct zap_name *name)
+/* With a closing '/', unless it is the root. */
+static const char *folder_path(struct arena *arena, struct zap_name *folder)
 {
-    const char *path = arena_format(arena, "%s%s", decode_part(arena, name->stem, false),
-                                    decode_part(arena, name->extension, false));
-    for (const struct zap_name *part = name->parent; part; part = part->parent) {
-        const char *folder = decode_part(arena, part->stem, true);
-        if (*folder)
-            path = arena_format(arena, "%s/%s", folder, path);
+    if (!folder)
+        return "";
+    if (!folder->path) {
+        const char *name = decode_part(arena, folder->stem, true);
+        folder->path = arena_format(arena, "%s%s%s", folder_path(arena, folder->parent), name,
+                                    *name ? "/" : "");
+        if (strlen(folder->path) > LIMIT_PATH_BYTES)
+            arena_over_limit(arena, "bytes in the path of a folder", LIMIT_PATH_BYTES);
     }
-    return path;
+    return folder->path;
+}
+
+static const char *entry_path(struct arena *arena, const struct zap_name *name)
+{
+    return arena_format(arena, "%s%s%s", folder_path(arena, name->parent),
+                        decode_part(arena, name->stem, false),
+                        decode_part(arena, name->extension, false));
 }
 
 static int compare_entries(const void *a, const void *b)
@@ -191,20 +210,35 @@ bool zap_open(struct arena *arena, const struct source *file, const struct catal
              error->text);
         folder->naming_problem = problem;
     }
-    /* Entries lie in order. One that goes back is damaged, which also bounds the work of listing.
-     */
-    uint32_t reached = 0;
+    uint64_t claimed = 0;
     for (uint32_t i = 0; i < count; i++) {
         const char *path =
-            names ? join_path(arena, &names[i]) : arena_format(arena, "entry_%03u.bin", i);
+            names ? entry_path(arena, &names[i]) : arena_format(arena, "entry_%03u.bin", i);
         const uint32_t start = span_u32(offsets, 4 * (size_t)i);
         const uint32_t end = span_u32(offsets, 4 * (size_t)i + 4);
-        const bool in_order = start >= reached && start >= ZAP_OFFSETS + offsets.size;
-        entries[i] = (struct zap_entry){path, i, start, in_order ? end : start};
-        if (in_order && end >= start && end <= file->size)
-            reached = end;
+        const bool has_room =
+            start >= ZAP_OFFSETS + offsets.size && end >= (uint64_t)start + ENTRY_HEADER;
+        claimed += has_room && end <= file->size ? end - start : 0;
+        entries[i] = (struct zap_entry){path, i, start, end,
+                                        !has_room || claimed > MOST_OVERLAP * file->size};
     }
     qsort(entries, count, sizeof *entries, compare_entries);
     *root = &folder->catalog;
     return true;
+}
+
+bool zap_find(struct arena *arena, const struct catalog *root, const char *name,
+              struct member *found, struct error *error)
+{
+    const struct zap_folder *folder = (const struct zap_folder *)root;
+    for (const struct zap_entry *entry = folder->entries;
+         folder->count && entry < folder->entries + folder->count; entry++) {
+        const char *slash = strrchr(entry->path, '/');
+        if (text_compare_folded(slash ? slash + 1 : entry->path, name) != 0)
+            continue;
+        struct zap_file *file = ARENA_NEW(arena, struct zap_file, 1);
+        *found = (struct member){.name = slash ? slash + 1 : entry->path, .file = &file->source};
+        return open_entry(arena, folder->file, entry, file, error);
+    }
+    return fail(error, CAUSE_MISSING, "the ZAP holds no %s", name);
 }

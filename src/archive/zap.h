@@ -10,4 +10,8 @@ bool zap_has_magic(struct span head);
 bool zap_open(struct arena *arena, const struct source *file, const struct catalog **root,
               struct error *error);
 
+/* The first entry of this name in any folder and any ASCII case. No other entry is read. */
+bool zap_find(struct arena *arena, const struct catalog *root, const char *name,
+              struct member *found, struct error *error);
+
 #endif

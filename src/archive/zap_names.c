@@ -52,8 +52,7 @@ static bool is_extension(struct span text)
            !memchr(text.data, '/', text.size);
 }
 
-static bool read_node(struct walk *walk, const struct zap_name *folder, struct span extension,
-                      int depth)
+static bool read_node(struct walk *walk, struct zap_name *folder, struct span extension, int depth)
 {
     if (walk->at >= walk->tree.size || depth > LIMIT_FOLDER_DEPTH)
         return false;
@@ -62,7 +61,7 @@ static bool read_node(struct walk *walk, const struct zap_name *folder, struct s
     if (lead < walk->form.first_group_byte) {
         if (walk->count == walk->wanted || !read_text(walk, lead, &text))
             return false;
-        walk->names[walk->count++] = (struct zap_name){folder, text, extension};
+        walk->names[walk->count++] = (struct zap_name){folder, text, extension, NULL};
         return true;
     }
     uint32_t children = 0;

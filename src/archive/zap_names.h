@@ -7,8 +7,9 @@
 
 /* A path, from its last component back to the root. */
 struct zap_name {
-    const struct zap_name *parent;
+    struct zap_name *parent;
     struct span stem, extension;
+    const char *path; /* of a folder, for the caller to remember */
 };
 
 /* One name for each entry, or NULL unless every form that uses up the tree gives the same names. */

@@ -11,8 +11,14 @@ enum {
     LIMIT_SUB_BLOCKS = 1024,
     /* Of a ZAP, or of one folder on a disc or the host. scripts.zap has 276. */
     LIMIT_ENTRIES = 65536,
-    /* Entries in the whole tree, so that folders that lead to each other end. */
-    LIMIT_NODES = 4000000,
+    /* Entries in the whole tree. A game has about 20,000. */
+    LIMIT_NODES = 1000000,
+    /* Links to folders along one path, so that folders that link to each other end. */
+    LIMIT_FOLDER_LINKS = 2,
+    /* All the directories of a disc. 100,000 files take about 6 MB. */
+    LIMIT_DIRECTORY_BYTES = 16 << 20,
+    /* Files of a disc may share sectors, but not add up to more than this many times its size. */
+    LIMIT_DISC_REUSE = 32,
     /* Folders within folders, counted from the mount's root. */
     LIMIT_FOLDER_DEPTH = 32,
     /* Archives within archives: a group in a ZAP on a disc in a folder is 3. */
@@ -22,6 +28,8 @@ enum {
     /* One name in the tree, as on any Linux file system. */
     LIMIT_NAME_BYTES = 255,
     LIMIT_LABEL_BYTES = 120,
+    /* The path of a folder in a ZAP. Windows allowed 260 characters. */
+    LIMIT_PATH_BYTES = 1024,
     /* The PlayStation's whole video memory is 4096 by 512 at 4 bits a pixel. */
     LIMIT_PICTURE_SIDE = 8192,
     LIMIT_PICTURE_PIXELS = 16 << 20,

@@ -27,6 +27,7 @@ struct probe {
 
     enum kind kind;
     enum platform platform; /* where the head shows it; a 16-byte record outranks it */
+    struct image shape;     /* of a single picture, with no pixels */
     bool has_variants;      /* a picture with several palettes */
     struct error problem;   /* set where it is plainly this format, and plainly broken */
 };

@@ -7,8 +7,10 @@
 #define SEPARATORS " \t\f\v,(=:"
 #define KEYWORD_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_"
 
+enum rank { RANK_NONE, RANK_OTHER, RANK_ADD, RANK_STAGE };
+
 struct row {
-    int rank;
+    enum rank rank;
     unsigned long block;
     const char *label;
 };
@@ -31,12 +33,13 @@ static void blank_comments(char *text)
     }
 }
 
-/* Only the stage keyword is stated. Rows of a lesser rank count only in a script with no better. */
-static int rank_of(const char *keyword, size_t length)
+/* Only the stage keyword is stated. Of the rows about one block, the first of the best rank counts.
+ */
+static enum rank rank_of(const char *keyword, size_t length)
 {
     if (length == strlen("ADDSPECIALE") && text_starts_folded(keyword, "ADDSPECIALE"))
-        return 3;
-    return text_starts_folded(keyword, "ADD") ? 2 : 1;
+        return RANK_STAGE;
+    return text_starts_folded(keyword, "ADD") ? RANK_ADD : RANK_OTHER;
 }
 
 static bool read_row(char *line, struct row *row)
@@ -69,17 +72,22 @@ void labels_from_script(struct arena *arena, struct span script, const char **la
 {
     char *text = text_decode_file(arena, script, "CP1252");
     char *position = NULL;
-    int best_rank = 0;
+    enum rank *ranks = ARENA_NEW(arena, enum rank, count);
+    bool has_stages = false;
     blank_comments(text);
     for (char *line = strtok_r(text, "\r\n", &position); line;
          line = strtok_r(NULL, "\r\n", &position)) {
         struct row row;
-        if (!read_row(line, &row) || row.rank < best_rank)
+        if (!read_row(line, &row))
             continue;
-        if (row.rank > best_rank)
-            memset(labels, 0, count * sizeof *labels);
-        best_rank = row.rank;
-        if (row.block < count && !labels[row.block])
+        has_stages |= row.rank == RANK_STAGE;
+        if (row.block < count && row.rank > ranks[row.block]) {
+            ranks[row.block] = row.rank;
             labels[row.block] = row.label;
+        }
     }
+    /* In a script of stages, the other rows number something else. */
+    for (uint32_t i = 0; has_stages && i < count; i++)
+        if (ranks[i] != RANK_STAGE)
+            labels[i] = NULL;
 }

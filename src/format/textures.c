@@ -91,13 +91,16 @@ static void add_coloured_pages(struct decode *decode, const struct bank *bank)
         struct bank later;
         if (!bank_load(decode, i, &later, &damage) || later.upload_count)
             break;
-        if (!kind_is_model(block->look(block, i)->kind) ||
-            !block->load(block, i, &colouring.model, &damage))
+        if (!kind_is_model(block->look(block, i)->kind))
             continue;
-        /* A model that is past a limit says so in its own folder, and does not cost the bank. */
-        if (!arena_run(decode->scratch, colour_by_model, &colouring, &damage) &&
-            error_is_passing(&damage))
+        if (block->load(block, i, &colouring.model, &damage) &&
+            arena_run(decode->scratch, colour_by_model, &colouring, &damage))
+            continue;
+        if (error_is_passing(&damage))
             arena_abandon(decode->scratch, &damage);
+        /* The model's own folder has the error; it does not cost the bank. */
+        report_note(&decode->asset->report,
+                    "The model in sub-block %02u cannot be read, so it colours no page.", i);
     }
     if (!colouring.tiles)
         report_note(&decode->asset->report, "No model after this bank says which palette goes "

@@ -60,6 +60,7 @@ static bool read_tim(const struct source *source, struct span head, struct tim *
         tim->palette_bytes = (uint32_t)min_size(2U << bits[tim->mode], (size_t)tim->clut.bytes);
         tim->palettes = (uint32_t)(tim->clut.bytes / tim->palette_bytes);
     }
+    tim->image.palette.size = tim->palette_bytes;
     const struct image *image = &tim->image;
     if (!image->width || !image->height)
         return fail(error, CAUSE_MALFORMED, "the TIM has no pixels");
@@ -83,6 +84,7 @@ bool tim_probe(struct probe *probe)
     struct tim tim;
     const bool is_whole = read_tim(probe->source, probe->head, &tim, &probe->problem);
     probe->kind = KIND_TEXTURES;
+    probe->shape = tim.image;
     probe->has_variants = is_whole && tim.palettes > 1;
     return tim.pixels.length_agrees || tim.clut.length_agrees ||
            error_is_passing(&probe->problem) ||

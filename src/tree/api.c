@@ -82,7 +82,15 @@ struct eden_node *eden_root(struct eden_tree *tree)
 
 int64_t eden_time(const struct eden_tree *tree)
 {
-    return tree->host.modified.tv_sec;
+    return tree->host.status.st_mtim.tv_sec;
+}
+
+bool eden_is_source(const struct eden_tree *tree, uint64_t device, uint64_t inode)
+{
+    for (size_t i = 0; i < tree->parts.count; i++)
+        if (host_file_is(tree->parts.items[i].file, device, inode))
+            return true;
+    return tree->host.status.st_dev == device && tree->host.status.st_ino == inode;
 }
 
 enum eden_type eden_type(const struct eden_node *node)

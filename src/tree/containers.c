@@ -54,7 +54,8 @@ static bool open_iso(struct arena *arena, const struct holding *holding, struct 
 static bool open_cue(struct arena *arena, const struct holding *holding, struct contents *contents,
                      struct error *error)
 {
-    return cue_open(arena, holding->file, holding->beside, &contents->catalog, error);
+    return cue_open(arena, holding->file, holding->beside, &contents->catalog, &contents->parts,
+                    error);
 }
 
 static const struct container containers[] = {

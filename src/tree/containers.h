@@ -18,6 +18,7 @@ struct holding {
 struct contents {
     struct pak pak;
     const struct catalog *catalog;
+    struct members parts; /* the files beside it that it is made of */
 };
 
 struct container {

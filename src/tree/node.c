@@ -12,19 +12,16 @@ struct name_slot {
     unsigned copies; /* later entries that wanted this name */
 };
 
-void node_init(struct eden_node *node, struct eden_tree *tree, struct arena *arena,
-               enum eden_type type)
+static void node_init(struct eden_node *node, struct eden_tree *tree, enum eden_type type)
 {
     *node = (struct eden_node){tree, type, atomic_fetch_add(&tree->node_count, 1) + 1};
-    if (node->id > LIMIT_NODES)
-        arena_over_limit(arena, "entries in the whole tree", LIMIT_NODES);
 }
 
 void *folder_new(struct folder *parent, size_t size, bool (*fill)(struct folder *, struct error *),
                  const char *place)
 {
     struct folder *folder = arena_array(&parent->arena, 1, size);
-    node_init(&folder->node, parent->node.tree, &parent->arena, EDEN_FOLDER);
+    node_init(&folder->node, parent->node.tree, EDEN_FOLDER);
     folder->parent = parent;
     folder->fill = fill;
     folder->place = place;
@@ -38,7 +35,7 @@ void *file_new(struct folder *parent, size_t size, enum eden_type type, uint64_t
                bool (*open)(struct file *, struct content *, struct error *))
 {
     struct file *file = arena_array(&parent->arena, 1, size);
-    node_init(&file->node, parent->node.tree, &parent->arena, type);
+    node_init(&file->node, parent->node.tree, type);
     atomic_init(&file->size, file_size);
     file->open = open;
     return file;
@@ -102,7 +99,7 @@ void folder_add_numbered(struct folder *folder, const char *number, const char *
     if (!label)
         return;
     struct alias *alias = ARENA_NEW(&folder->arena, struct alias, 1);
-    node_init(&alias->node, folder->node.tree, &folder->arena, EDEN_ALIAS);
+    node_init(&alias->node, folder->node.tree, EDEN_ALIAS);
     alias->target = name;
     folder->entries[folder->count - 1].alias = number;
     remember_name(folder, number, &alias->node);
@@ -134,6 +131,8 @@ static bool fill_job(struct arena *arena, void *context, struct error *error)
         problem_add(folder, "error.txt", folder->place, filling->failure);
         return true;
     }
+    if (atomic_load(&folder->node.tree->node_count) > LIMIT_NODES)
+        arena_over_limit(arena, "entries in the whole tree", LIMIT_NODES);
     if (folder->depth > LIMIT_FOLDER_DEPTH)
         arena_over_limit(arena, "folders within folders", LIMIT_FOLDER_DEPTH);
     if (folder->archive_depth > LIMIT_ARCHIVE_DEPTH)

@@ -50,6 +50,7 @@ struct eden_tree {
     struct read_ahead read_ahead;
     struct folder top; /* holds the root, and is never listed */
     struct folder *root;
+    struct members parts; /* the other files that a cue sheet as the source names */
     atomic_uint_least64_t node_count;
     pthread_mutex_t lock;  /* for the two lists */
     struct folder *filled; /* the folders whose arenas are in use, newest first */
@@ -82,9 +83,6 @@ struct eden_file {
     atomic_uint_least64_t bytes_read;
     struct eden_file *next, **link;
 };
-
-void node_init(struct eden_node *node, struct eden_tree *tree, struct arena *arena,
-               enum eden_type type);
 
 /* These two allocate `size` bytes, for the larger struct, in the parent's arena. */
 void *folder_new(struct folder *parent, size_t size, bool (*fill)(struct folder *, struct error *),

@@ -11,8 +11,6 @@ struct search {
     const struct holding *holding;
     struct label *labels;
     struct members beside;
-    struct members zapped; /* the files of every ZAP beside, from all their folders */
-    bool zaps_are_read;
 };
 
 /* A neighbour that cannot be read names nothing. Only a lack of memory ends the search. */
@@ -23,27 +21,11 @@ static bool succeeded(struct arena *scratch, bool done, const struct error *erro
     return done;
 }
 
-static void gather_files(struct arena *scratch, const struct catalog *catalog, unsigned depth,
-                         struct members *all)
+static bool find_in_zaps(struct arena *scratch, const struct members *beside, const char *name,
+                         struct member *found)
 {
-    struct members members = {0};
-    struct error error;
-    if (depth > LIMIT_FOLDER_DEPTH ||
-        !succeeded(scratch, catalog->list(catalog, scratch, &members, &error), &error))
-        return;
-    for (size_t i = 0; i < members.count; i++) {
-        if (members.items[i].folder)
-            gather_files(scratch, members.items[i].folder, depth + 1, all);
-        else
-            *members_add(scratch, all, NULL) = members.items[i];
-    }
-}
-
-static void read_zaps(struct arena *scratch, struct search *search)
-{
-    search->zaps_are_read = true;
-    for (size_t n = 0; n < search->beside.count; n++) {
-        const struct member *member = &search->beside.items[n];
+    for (size_t i = 0; i < beside->count; i++) {
+        const struct member *member = &beside->items[i];
         uint8_t bytes[4];
         struct span head;
         struct error error;
@@ -52,19 +34,23 @@ static void read_zaps(struct arena *scratch, struct search *search)
             succeeded(scratch, source_peek(member->file, 0, bytes, sizeof bytes, &head, &error),
                       &error) &&
             zap_has_magic(head) &&
-            succeeded(scratch, zap_open(scratch, member->file, &root, &error), &error))
-            gather_files(scratch, root, 0, &search->zapped);
+            succeeded(scratch,
+                      zap_open(scratch, member->file, &root, &error) &&
+                          zap_find(scratch, root, name, found, &error),
+                      &error))
+            return true;
     }
+    return false;
 }
 
 /* The name that it was found under, or NULL. */
-static const char *load_script(struct arena *scratch, struct search *search, const char *name,
+static const char *load_script(struct arena *scratch, const struct search *search, const char *name,
                                struct span *script)
 {
     const struct member *member = members_find(&search->beside, name);
-    if (!member && !search->zaps_are_read)
-        read_zaps(scratch, search);
-    member = member ? member : members_find(&search->zapped, name);
+    struct member zapped;
+    if (!member && find_in_zaps(scratch, &search->beside, name, &zapped))
+        member = &zapped;
     if (!member || member->file->size > LIMIT_TEXT_BYTES)
         return NULL;
     struct error error;

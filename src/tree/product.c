@@ -143,10 +143,12 @@ static bool open_product(struct file *file, struct content *content, struct erro
     return decoded != NULL;
 }
 
-static uint64_t known_size(const struct decoded *decoded, struct product product, bool compress)
+static uint64_t known_size(const struct resource *resource, const struct decoded *decoded,
+                           struct product product, bool compress)
 {
-    const struct source *stream = stream_of(decoded, product);
-    const struct image *image = image_of(&decoded->asset, product);
+    const struct source *stream = decoded ? stream_of(decoded, product) : NULL;
+    const struct image *probed = product.kind == PRODUCT_PICTURE ? &resource->probe.shape : NULL;
+    const struct image *image = decoded ? image_of(&decoded->asset, product) : probed;
     if (stream)
         return stream->size;
     if (image && !compress)
@@ -160,8 +162,7 @@ struct eden_node *product_file(struct folder *parent, struct resource *resource,
                                const struct decoded *decoded, struct product product)
 {
     const uint64_t size =
-        decoded ? known_size(decoded, product, parent->node.tree->options.export.compress)
-                : SIZE_UNKNOWN;
+        known_size(resource, decoded, product, parent->node.tree->options.export.compress);
     struct product_node *node =
         file_new(parent, sizeof *node, product.kind == PRODUCT_INFO ? EDEN_INFO : EDEN_DECODED,
                  size, open_product);

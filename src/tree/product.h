@@ -28,7 +28,7 @@ struct product_name {
 
 struct product_name product_name(const struct asset *asset, struct product product);
 
-/* With `decoded`, sizes that need no encoding are known at once. Without it, at the first stat. */
+/* `decoded` is NULL for a file that is listed beside a loose one, on the probe's word. */
 struct eden_node *product_file(struct folder *parent, struct resource *resource,
                                const struct decoded *decoded, struct product product);
 

@@ -23,10 +23,12 @@ static struct folder *open_file(const struct opening *opening, const char *place
     struct contents contents = {0};
     if (!containers_identify(&holding, &container, error))
         return NULL;
-    if (container)
-        return container->open(&top->arena, &holding, &contents, error)
-                   ? container_folder_new(top, place, container, &holding, &contents)
-                   : NULL;
+    if (container) {
+        if (!container->open(&top->arena, &holding, &contents, error))
+            return NULL;
+        opening->tree->parts = contents.parts;
+        return container_folder_new(top, place, container, &holding, &contents);
+    }
     struct resource *resource =
         resource_of_file(top, place, stored_new(top, holding.file, NULL), error);
     if (resource && !resource->format)
