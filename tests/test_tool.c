@@ -107,6 +107,29 @@ DEFINE_TEST(extract_never_writes_to_its_source)
     assert_string_equal(run("edentool extract game game/out >/dev/null; ls game/out").out,
                         "a.zap\na.zap.d\n");
     assert_bytes(load_file("game/a.zap"), write_zap(&file, 1, 0));
+
+    bytes_save(bytes_of_text("other"), "game/game/a.zap");
+    assert_contains(run("edentool extract --force game .").err, "part of the source");
+    assert_bytes(load_file("game/a.zap"), write_zap(&file, 1, 0));
+
+    const struct bytes bin =
+        write_disc(&(struct stored_file){"A.BIN", file.bytes, false}, 1, DISC_MODE1, false);
+    bytes_save(bin, "rip/A.BIN");
+    bytes_save(bytes_of_text("FILE A.BIN BINARY\nTRACK 01 MODE1/2352\nINDEX 01 0:0:0"),
+               "rip/a.cue");
+    assert_contains(run("edentool extract --force rip/a.cue rip").err, "part of the source");
+    assert_bytes(load_file("rip/A.BIN"), bin);
+}
+
+DEFINE_TEST(extract_finishes_when_nobody_reads_its_messages)
+{
+    save_damaged_pak("game/A.PAK");
+    make_demo();
+    run("edentool extract game whole");
+    assert_int_equal(run("mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; edentool extract game piped 2>&4; "
+                         "diff -r whole piped")
+                         .status,
+                     0);
 }
 
 DEFINE_TEST(extract_leaves_no_half_file)
@@ -139,6 +162,10 @@ DEFINE_TEST(patterns_choose_files_and_folders)
                             .out,
                         "./PC/dmenu.grp.d/sample_001.wav\n./PSX/DMENU.GRP.d/sample_001.wav\n./PSX/"
                         "ROOTSPEC.PAK.d/000_Fir_Valley/02_track/textures/atlas.png\n");
+    assert_string_equal(run("edentool extract game/PC/rootcars.pak mixed 001/02_car_high/model.obj "
+                            "'001_*/02/model.mtl' >/dev/null && ls mixed/*/*")
+                            .out,
+                        "model.mtl\nmodel.obj\n");
     assert_contains(run("edentool extract game c '*.fbx'").err, "nothing matches");
     open_path("game/PC/rootcars.pak", NULL);
     assert_true(eden_may_hold(node_at("001/02"), ".glb"));
@@ -168,6 +195,18 @@ DEFINE_TEST(verify_tells_whole_from_undecoded_from_damaged)
     assert_int_equal(json_integer_value(verified("game", 5, "archives/0/causes/crc/count")), 1);
     assert_string_equal(json_string_value(verified("game/A.PAK -o ignore_crc", 5, "result")),
                         "damaged");
+}
+
+DEFINE_TEST(verify_does_not_call_whole_what_it_could_not_open)
+{
+    bytes_save(bytes_of_text("hello"), "game/readme");
+    assert_non_null(verified("game", 8, "other_files/causes/foreign"));
+    bytes_save(two_part_pak(), "game/A.PAK");
+    assert_string_equal(json_string_value(verified("game", 0, "result")), "whole");
+    bytes_save(bytes_of(two_part_pak().data, 99), "game/B.PAK");
+    assert_string_equal(
+        json_string_value(verified("game", 8, "other_files/causes/unopened/examples/0/place")),
+        "B.PAK");
 }
 
 DEFINE_TEST(verify_notices_layouts_that_disagree)
@@ -206,9 +245,11 @@ int main(void)
         TEST(extract_leaves_out_damage_and_says_so),
         TEST(extract_overwrites_only_by_force_and_never_through_a_link),
         TEST(extract_never_writes_to_its_source),
+        TEST(extract_finishes_when_nobody_reads_its_messages),
         TEST(extract_leaves_no_half_file),
         TEST(patterns_choose_files_and_folders),
         TEST(verify_tells_whole_from_undecoded_from_damaged),
+        TEST(verify_does_not_call_whole_what_it_could_not_open),
         TEST(verify_notices_layouts_that_disagree),
         TEST(verify_finds_the_main_checksum_among_its_candidates),
     };

@@ -6,19 +6,35 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-/* Opens each component in turn, making those that are missing. */
-static int open_path(int start, const char *path, int flags)
+/* Sets errno to EROFS if so. */
+static bool is_source(const struct destination *destination, int folder, const char *name)
 {
+    struct stat status;
+    if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
+        !eden_is_source(destination->tree, status.st_dev, status.st_ino))
+        return false;
+    errno = EROFS;
+    return true;
+}
+
+/* Opens each component in turn, making those that are missing. With `inside`, the path is of the
+ * tree, and may lead through neither a symlink nor the source. */
+static int open_path(const struct destination *inside, const char *path)
+{
+    const int flags = O_PATH | O_DIRECTORY | O_CLOEXEC | (inside ? O_NOFOLLOW : 0);
     char *const copy = cli_format("%s", path);
     char *position = NULL;
-    int folder = openat(start, *path == '/' ? "/" : ".", O_PATH | O_DIRECTORY | O_CLOEXEC);
+    int folder = openat(inside ? inside->descriptor : AT_FDCWD, *path == '/' ? "/" : ".", flags);
     for (const char *name = strtok_r(copy, "/", &position); name && folder >= 0;
          name = strtok_r(NULL, "/", &position)) {
-        int inner = openat(folder, name, flags | O_PATH | O_DIRECTORY | O_CLOEXEC);
+        int inner = inside && inside->force && is_source(inside, folder, name)
+                        ? -1
+                        : openat(folder, name, flags);
         if (inner < 0 && errno == ENOENT && (mkdirat(folder, name, 0777) == 0 || errno == EEXIST))
-            inner = openat(folder, name, flags | O_PATH | O_DIRECTORY | O_CLOEXEC);
+            inner = openat(folder, name, flags);
         const int problem = errno;
         close(folder);
         folder = inner;
@@ -57,12 +73,12 @@ enum exit_status destination_open(const struct invocation *invocation, const ato
                                   struct destination *destination)
 {
     const char *path = invocation->operands[0];
-    *destination =
-        (struct destination){.descriptor = -1, .force = invocation->force, .stopped = stopped};
+    *destination = (struct destination){
+        .descriptor = -1, .force = invocation->force, .tree = invocation->tree, .stopped = stopped};
     if (!*path)
         return cli_fail(EXIT_USAGE, "the name of the folder to extract into is empty");
-    destination->descriptor = open_path(AT_FDCWD, path, 0);
-    if (destination->descriptor < 0 || stat(invocation->source, &destination->source) != 0)
+    destination->descriptor = open_path(NULL, path);
+    if (destination->descriptor < 0)
         return cli_fail(EXIT_OTHER, "cannot extract into %s: %s", path, strerror(errno));
     destination->within_source = path_within(path, invocation->source);
     if (destination->within_source && !*destination->within_source)
@@ -86,7 +102,7 @@ void destination_close(struct destination *destination)
 
 bool destination_make_folder(const struct destination *destination, const char *path)
 {
-    const int folder = open_path(destination->descriptor, path, O_NOFOLLOW);
+    const int folder = open_path(destination, path);
     return folder >= 0 && close(folder) == 0;
 }
 
@@ -109,14 +125,6 @@ static bool write_piece(const void *bytes, size_t length, void *context)
         done += written > 0 ? (size_t)written : 0;
     }
     return true;
-}
-
-static bool is_source(const struct destination *destination, int folder, const char *name)
-{
-    struct stat status;
-    return fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-           status.st_dev == destination->source.st_dev &&
-           status.st_ino == destination->source.st_ino;
 }
 
 static bool write_file(const struct destination *destination, int folder, const char *name,
@@ -156,7 +164,7 @@ bool destination_write(const struct destination *destination, const char *path,
 {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     char *holder = cli_format("%.*s", (int)(name - path), path);
-    const int folder = open_path(destination->descriptor, holder, O_NOFOLLOW);
+    const int folder = open_path(destination, holder);
     error->status = EDEN_OK;
     const bool done = folder >= 0 && write_file(destination, folder, name, file, error);
     const int problem = errno;

@@ -6,12 +6,11 @@
 #include "tool/tool.h"
 
 #include <stdatomic.h>
-#include <sys/stat.h>
 
 struct destination {
     int descriptor;
     bool force;
-    struct stat source;
+    const struct eden_tree *tree;
     char *within_source;       /* its path in the tree, where it lies inside a source folder */
     const atomic_int *stopped; /* a write gives up once this is set */
 };

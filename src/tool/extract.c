@@ -53,6 +53,7 @@ static void note_unwritten(struct extraction *extraction, const char *path)
     progress_clear(&extraction->progress);
     cli_fail(EXIT_OTHER, "cannot write %s: %s", path,
              problem == ENOTDIR ? "a file or symlink stands where a folder is needed"
+             : problem == EROFS ? "that place is read-only, or is part of the source"
                                 : strerror(problem));
     extraction->unwritten++;
 }
@@ -62,13 +63,14 @@ static void extract_file(struct extraction *extraction, const struct job *job)
 {
     struct eden_error error = {EDEN_OK, ""};
     struct eden_file *file = eden_file_open(job->node, &error);
-    if (file && destination_write(&extraction->destination, job->path.listed, file, &error))
+    if (file &&
+        destination_write(&extraction->destination, job->path.texts[AS_LISTED], file, &error))
         progress_add_file(&extraction->progress, eden_file_size(file),
                           eden_type(job->node) == EDEN_PROBLEM);
     else if (error.status != EDEN_OK)
-        note_unreadable(extraction, job->path.listed, &error);
+        note_unreadable(extraction, job->path.texts[AS_LISTED], &error);
     else
-        note_unwritten(extraction, job->path.listed);
+        note_unwritten(extraction, job->path.texts[AS_LISTED]);
     eden_file_discard(file);
 }
 
@@ -77,7 +79,7 @@ static bool is_wanted(const struct extraction *extraction, const struct job *job
     const char *own = extraction->destination.within_source;
     if (eden_type(job->node) != EDEN_FOLDER)
         return job->is_chosen;
-    return !(own && strcmp(own, job->path.listed) == 0) &&
+    return !(own && strcmp(own, job->path.texts[AS_LISTED]) == 0) &&
            (job->is_chosen ||
             patterns_may_match_inside(&extraction->patterns, job->path, job->node));
 }
@@ -98,15 +100,14 @@ static size_t expand_folder(struct worker *worker, struct extraction *extraction
     size_t count = 0;
     struct eden_error error;
     if (!eden_list(job->node, &entries, &count, &error))
-        note_unreadable(extraction, *job->path.listed ? job->path.listed : ".", &error);
+        note_unreadable(extraction, *job->path.texts[AS_LISTED] ? job->path.texts[AS_LISTED] : ".",
+                        &error);
     else if (!count && job->is_chosen &&
-             !destination_make_folder(&extraction->destination, job->path.listed))
-        note_unwritten(extraction, job->path.listed);
+             !destination_make_folder(&extraction->destination, job->path.texts[AS_LISTED]))
+        note_unwritten(extraction, job->path.texts[AS_LISTED]);
     for (size_t i = count; i-- > 0;) {
         const struct eden_entry *entry = &entries[i];
-        const struct spellings path = {
-            path_join(job->path.listed, entry->name),
-            path_join(job->path.numbered, entry->alias ? entry->alias : entry->name)};
+        const struct spellings path = spellings_join(job->path, entry);
         const bool is_chosen = patterns_match(&extraction->patterns, path) || job->is_chosen;
         worker_add(worker, new_job(entry->node, path, is_chosen, job->weight / (double)count));
     }
@@ -118,14 +119,13 @@ static void run_job(struct worker *worker, void *taken, void *context)
     struct extraction *extraction = context;
     struct job *job = taken;
     const bool is_done =
-        atomic_load(&stopped) || (*job->path.listed && !is_wanted(extraction, job));
+        atomic_load(&stopped) || (*job->path.texts[AS_LISTED] && !is_wanted(extraction, job));
     if (!is_done && eden_type(job->node) != EDEN_FOLDER)
         extract_file(extraction, job);
     else if (!is_done && expand_folder(worker, extraction, job))
         job->weight = 0;
     progress_advance(&extraction->progress, job->weight);
-    free(job->path.listed);
-    free(job->path.numbered);
+    spellings_free(job->path);
     free(job);
 }
 
@@ -155,19 +155,20 @@ static enum exit_status summarise(struct extraction *extraction, const char *fol
 
 enum exit_status command_extract(const struct invocation *invocation)
 {
-    static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     struct extraction extraction = {
         .patterns = patterns_new(invocation->operands + 1, invocation->operand_count - 1),
     };
     enum exit_status status = destination_open(invocation, &stopped, &extraction.destination);
     if (status == EXIT_DONE) {
-        /* A file that is too large then fails like any other write, and is removed. */
+        /* These would end the program in the middle of a file. The write now fails instead. */
         signal(SIGXFSZ, SIG_IGN);
+        signal(SIGPIPE, SIG_IGN);
         for (size_t i = 0; i < sizeof stopping_signals / sizeof *stopping_signals; i++)
             if (signal(stopping_signals[i], on_signal) == SIG_IGN && stopping_signals[i] == SIGHUP)
                 signal(SIGHUP, SIG_IGN); /* under nohup */
         progress_start(&extraction.progress);
-        const struct spellings top = {cli_format("%s", ""), cli_format("%s", "")};
+        const struct spellings top = {{cli_format("%s", "")}, 1};
         workers_run(run_job,
                     new_job(eden_root(invocation->tree), top, !extraction.patterns.count, 1),
                     &extraction);

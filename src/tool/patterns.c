@@ -7,6 +7,22 @@
 
 #define WILDCARDS "*?[]\\"
 
+struct spellings spellings_join(struct spellings folder, const struct eden_entry *entry)
+{
+    struct spellings path = {0};
+    for (size_t i = 0; i < folder.count; i++)
+        path.texts[path.count++] = path_join(folder.texts[i], entry->name);
+    for (size_t i = 0; entry->alias && i < folder.count && path.count < MOST_SPELLINGS; i++)
+        path.texts[path.count++] = path_join(folder.texts[i], entry->alias);
+    return path;
+}
+
+void spellings_free(struct spellings path)
+{
+    for (size_t i = 0; i < path.count; i++)
+        free(path.texts[i]);
+}
+
 struct patterns patterns_new(char **texts, size_t count)
 {
     const struct patterns patterns = {cli_need(calloc(count + 1, sizeof *patterns.items)), count};
@@ -36,12 +52,21 @@ static bool matches(const char *pattern, const char *path)
            (slash && !strchr(pattern, '/') && fnmatch(pattern, slash + 1, FNM_CASEFOLD) == 0);
 }
 
+static bool any_spelling(bool (*test)(const char *pattern, const char *path),
+                         const struct pattern *pattern, struct spellings path)
+{
+    for (size_t i = 0; i < path.count; i++)
+        if (test(pattern->text, path.texts[i]))
+            return true;
+    return false;
+}
+
 bool patterns_match(struct patterns *patterns, struct spellings path)
 {
     bool any = false;
     for (struct pattern *pattern = patterns->items; pattern < patterns->items + patterns->count;
          pattern++) {
-        if (matches(pattern->text, path.listed) || matches(pattern->text, path.numbered)) {
+        if (any_spelling(matches, pattern, path)) {
             atomic_store(&pattern->has_matched, true);
             any = true;
         }
@@ -67,8 +92,7 @@ bool patterns_may_match_inside(const struct patterns *patterns, struct spellings
         const char *extension = strrchr(pattern->text, '.');
         const bool end_allows =
             !extension || strpbrk(extension, WILDCARDS "/") || eden_may_hold(folder, extension);
-        if (end_allows && (start_allows(pattern->text, path.listed) ||
-                           start_allows(pattern->text, path.numbered)))
+        if (end_allows && any_spelling(start_allows, pattern, path))
             return true;
     }
     return false;

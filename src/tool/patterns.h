@@ -7,10 +7,16 @@
 
 #include <stdatomic.h>
 
-/* A path by its listed names, and with bare numbers wherever an entry has one. */
+/* Every way to write a path: its block and its sub-block each have a name and a bare number. */
+enum { AS_LISTED = 0, MOST_SPELLINGS = 4 };
+
 struct spellings {
-    char *listed, *numbered;
+    char *texts[MOST_SPELLINGS];
+    size_t count;
 };
+
+struct spellings spellings_join(struct spellings folder, const struct eden_entry *entry);
+void spellings_free(struct spellings path);
 
 struct pattern {
     char *text;

@@ -1,15 +1,18 @@
 /* Reads every file of the tree, and tallies what info.json and error.txt say. */
 #include "tool/verify.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
 
 enum { EXAMPLES_A_CAUSE = 5 };
 
 struct verification {
     json_t *report;
-    bool is_damaged, is_undecoded;
+    bool is_damaged, is_undecoded, has_found_any;
 };
 
 /* Where in the tree the walk is. Labels are game content, so `path` has bare numbers. */
@@ -192,6 +195,8 @@ static void check_file(struct verification *verification, struct place place,
 {
     struct eden_error error;
     struct eden_file *file = eden_file_open(node, &error);
+    if (eden_type(node) == EDEN_STORED && !has_info)
+        add_to_count(json_object_get(place.tally, "totals"), "stored_files", 1);
     if (!file || !read_in_pieces(file, discard_piece, NULL, &error)) {
         if (!is_explained || eden_type(node) != EDEN_STORED || error.status == EDEN_SYSTEM)
             add_failure(verification, place, &error);
@@ -201,6 +206,32 @@ static void check_file(struct verification *verification, struct place place,
         add_to_count(json_object_get(place.tally, "totals"), "decoded_files", 1);
     }
     eden_file_discard(file);
+}
+
+/* Content decides what opens, but a file of this name that does not open is what a report is for.
+ */
+static void check_opened(struct verification *verification, struct place place,
+                         struct eden_node *folder, const struct eden_entry *entry)
+{
+    static const char *const signs[] = {".d", ".error.txt"};
+    const char *extension = strrchr(entry->name, '.');
+    if (!extension || (strcasecmp(extension, ".pak") != 0 && strcasecmp(extension, ".zap") != 0))
+        return;
+    bool is_recognised = false;
+    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++) {
+        char *name = cli_format("%s%s", entry->name, signs[i]);
+        is_recognised |= eden_lookup(folder, name, NULL) != NULL;
+        free(name);
+    }
+    if (is_recognised)
+        return;
+    uint64_t size = 0;
+    eden_stat(entry->node, &size, NULL);
+    char *text =
+        cli_format("its %" PRIu64 " bytes fit no known archive layout, or are cut short", size);
+    add_problem(place, "unopened", text);
+    verification->is_undecoded = true;
+    free(text);
 }
 
 static void walk(struct verification *verification, struct place place, const char *name,
@@ -232,11 +263,16 @@ static void walk(struct verification *verification, struct place place, const ch
         const size_t length = strlen(stem);
         if (length > 2 && strcmp(stem + length - 2, ".d") == 0)
             stem[length - 2] = '\0';
-        if (eden_type(entry->node) == EDEN_FOLDER)
+        const enum eden_type type = eden_type(entry->node);
+        verification->has_found_any |=
+            type == EDEN_FOLDER ? strlen(stem) < length : type != EDEN_STORED;
+        if (type == EDEN_FOLDER)
             walk(verification, (struct place){place.tally, path}, stem, entry->node);
         else
             check_file(verification, (struct place){place.tally, path}, entry->node, has_problem,
                        has_info);
+        if (type == EDEN_STORED)
+            check_opened(verification, (struct place){place.tally, path}, folder, entry);
         free(stem);
         free(path);
     }
@@ -244,7 +280,10 @@ static void walk(struct verification *verification, struct place place, const ch
 
 enum exit_status command_verify(const struct invocation *invocation)
 {
+    struct stat source;
     struct verification verification = {
+        /* A file would not have opened otherwise. */
+        .has_found_any = stat(invocation->source, &source) == 0 && !S_ISDIR(source.st_mode),
         .report = cli_need(json_pack("{ss ss s[] so s{}}", "edentool", eden_version(), "result", "",
                                      "archives", "other_files", new_tally(), "layouts")),
     };
@@ -257,6 +296,11 @@ enum exit_status command_verify(const struct invocation *invocation)
     walk(&verification, (struct place){json_object_get(verification.report, "other_files"), ""},
          name, eden_root(invocation->tree));
     free(name);
+    if (!verification.has_found_any) {
+        verification.is_undecoded = true;
+        add_problem((struct place){json_object_get(verification.report, "other_files"), ""},
+                    "foreign", "nothing here is an Eden archive or a file that decodes");
+    }
     retail_compare(verification.report);
     json_string_set(json_object_get(verification.report, "result"),
                     verification.is_damaged     ? "damaged"
