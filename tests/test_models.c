@@ -268,7 +268,7 @@ DEFINE_TEST(an_ambiguous_base_gives_no_texture_unless_the_upload_says_where_it_i
     written.bank = write_psx_bank(design.art);
     open_written();
     assert_verdict(ADMITTED, "first page");
-    set32(&written.bank, written.bank.size - 32, 5 * 64);
+    set32(&written.bank, written.bank.size - 32, (int64_t)5 * 64);
     open_written();
     assert_verdict(ADMITTED, "first palette");
     set32(&written.bank, written.bank.size - 12, 256 | 410 << 16);

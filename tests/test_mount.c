@@ -32,8 +32,8 @@ static int unmount(void **state)
 #undef TEST
 #define TEST(function) cmocka_unit_test_setup_teardown(function, test_set_up, unmount)
 
-/* Runs the commands on a mount served in the foreground, and then needs the daemon to end cleanly.
- */
+/* Runs the commands on a mount served in the foreground,
+ * and then needs the daemon to end cleanly. */
 static const char *on_mount(const char *arguments, const char *commands)
 {
     const struct command_result result =

@@ -19,8 +19,8 @@ struct trial {
 /* EDEN_TEST_ROUNDS multiplies the number of seeds. */
 static uint64_t seeds(uint64_t usual)
 {
-    return usual *
-           (getenv("EDEN_TEST_ROUNDS") ? strtoull(getenv("EDEN_TEST_ROUNDS"), NULL, 10) : 1);
+    const char *rounds = getenv("EDEN_TEST_ROUNDS");
+    return usual * (rounds ? strtoull(rounds, NULL, 10) : 1);
 }
 
 /* Counts the verdict, and prints it if it is worse than `tolerated`. */

@@ -56,8 +56,8 @@ struct eden_entry {
 
 EDEN_API const char *eden_version(void);
 
-/* Whether this is one of the library's options, such as "cache=1M" or "mips", whatever its value.
- */
+/* Whether this is one of the library's options, such as "cache=1M" or "mips",
+ * whatever its value. */
 EDEN_API bool eden_is_option(const char *option);
 
 /* `path` is an archive, a loose file, a game folder or a disc image. `options` is as after -o, or
@@ -98,8 +98,8 @@ EDEN_API struct eden_node *eden_archive_file(const struct eden_node *folder);
 /* The name that an alias stands for, or NULL for any other node. */
 EDEN_API const char *eden_alias_target(const struct eden_node *node);
 
-/* Whether the folder could hold a name that ends in `extension`, such as ".glb". Decodes nothing.
- */
+/* Whether the folder could hold a name that ends in `extension`, such as ".glb".
+ * Decodes nothing. */
 EDEN_API bool eden_may_hold(const struct eden_node *folder, const char *extension);
 
 EDEN_API bool eden_list(struct eden_node *folder, const struct eden_entry **entries, size_t *count,

@@ -10,8 +10,8 @@ struct member {
     const char *name; /* as stored, and so not yet safe */
     const struct source *file;
     const struct catalog *folder;
-    /* Why it cannot be read. A file then gives only its size; `file` and `folder` may both be NULL.
-     */
+    /* Why it cannot be read. A file then gives only its size;
+     * `file` and `folder` may both be NULL. */
     const struct error *problem;
     bool is_cd_audio; /* 16-bit stereo at 44.1 kHz with no header */
 };

@@ -44,8 +44,8 @@ static const struct member *find_member(struct arena *arena, const struct member
     return found;
 }
 
-/* By its path below the sheet; else by its name alone, since sheets carry their writer's folders.
- */
+/* By its path below the sheet; else by its name alone,
+ * since sheets carry their writer's folders. */
 static const struct member *find_file(struct arena *arena, const struct members *beside,
                                       const char *path)
 {
@@ -69,8 +69,7 @@ static const struct member *find_file(struct arena *arena, const struct members 
                  error_is_passing(&error))
             arena_abandon(arena, &error);
     }
-    found = found && !found->folder ? found : find_member(arena, beside, base_name(path));
-    return found && !found->folder ? found : NULL;
+    return found && !found->folder ? found : find_member(arena, beside, base_name(path));
 }
 
 /* Where the track's INDEX 01 is in its file. Earlier tracks there may have other sector sizes. */
@@ -92,14 +91,15 @@ static bool open_track(struct arena *arena, const struct cue_sheet *sheet, uint3
 {
     const struct cue_track *track = &sheet->tracks[index];
     const char *name = base_name(track->file);
-    if (!member)
+    if (member && member->problem)
+        return fail(error, CAUSE_MISSING, "the cue sheet names \"%s\", but %s", name,
+                    member->problem->text);
+    if (!member || !member->file)
         return fail(error, CAUSE_MISSING,
                     "the cue sheet names \"%s\", which is not beside it; put it there, or correct "
                     "the FILE row",
                     name);
-    if (member->problem)
-        return fail(error, CAUSE_MISSING, "the cue sheet names \"%s\", but %s", name,
-                    member->problem->text);
+
     if (text_compare_folded(track->file_type, "BINARY") != 0)
         return fail(error, CAUSE_VERSION,
                     "\"%s\" is a %s file, and only BINARY tracks are read; open that file itself",
@@ -145,7 +145,7 @@ static bool read_sheet(struct arena *arena, const struct source *source, struct 
 bool cue_open(struct arena *arena, const struct source *sheet_source, const struct catalog *beside,
               const struct catalog **root, struct members *parts, struct error *error)
 {
-    struct cue_sheet sheet;
+    struct cue_sheet sheet = {0};
     struct members neighbours = {0};
     if (!read_sheet(arena, sheet_source, &sheet, error) ||
         !beside->list(beside, arena, &neighbours, error))

@@ -48,7 +48,7 @@ static bool read_number(const char **text, char ending, uint32_t most, uint32_t 
     return true;
 }
 
-static char *trim_end(char *start, char *end)
+static char *trim_end(const char *start, char *end)
 {
     while (end > start && strchr(BLANKS, end[-1]))
         *--end = '\0';

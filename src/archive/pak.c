@@ -26,8 +26,8 @@ static int compare_starts(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* A monobloc gives only starts: a block runs to the next greater one, else to the end of the file.
- */
+/* A monobloc gives only starts: a block runs to the next greater one,
+ * else to the end of the file. */
 static void lay_out_monobloc(struct arena *arena, struct pak *pak, struct span descriptors)
 {
     /* Sector in the high bits, block number in the low, so that equal starts keep their order. */

@@ -1,5 +1,5 @@
-/* Everything that one resource decodes into. It lives in one arena, and points into stored bytes.
- */
+/* Everything that one resource decodes into. It lives in one arena,
+ * and points into stored bytes. */
 #ifndef ASSET_ASSET_H
 #define ASSET_ASSET_H
 

@@ -15,8 +15,8 @@ struct atlas {
  */
 uint32_t atlas_material(struct atlas *atlas, struct scene_builder *builder, struct tile tile);
 
-/* Grows each tile to hold its faces, packs them, and gives the faces their real UVs and materials.
- */
+/* Grows each tile to hold its faces, packs them,
+ * and gives the faces their real UVs and materials. */
 void atlas_finish(const struct atlas *atlas, struct scene_builder *builder,
                   const char *texture_name);
 

@@ -39,8 +39,8 @@ static uint32_t add_normal(struct scene_builder *builder, struct vec3 normal)
     const double length = vec3_length(normal);
     const uint32_t index =
         next_index(builder, draft->normal_count, LIMIT_VERTICES, "normals in a scene");
-    /* A normal with no direction stays zero, until builder_finish() puts the face's in its place.
-     */
+    /* A normal with no direction stays zero,
+     * until builder_finish() puts the face's in its place. */
     *ARENA_PUSH(builder->scratch, draft->normals, draft->normal_count) =
         length > 1e-18 && length < 1e30 ? vec3_scale(normal, (float)(1 / length))
                                         : (struct vec3){0};

@@ -5,8 +5,8 @@
 #include "base/arena.h"
 #include "base/span.h"
 
-/* `encoding` is an iconv name. NUL, and whatever the encoding does not define, becomes `stand_in`.
- */
+/* `encoding` is an iconv name. NUL, and whatever the encoding does not define,
+ * becomes `stand_in`. */
 char *text_decode(struct arena *arena, struct span bytes, const char *encoding, char stand_in);
 
 /* A whole text file: in the encoding that its byte-order mark names, else in `otherwise`. */

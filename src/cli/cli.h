@@ -1,5 +1,5 @@
-/* What both programs share: exit codes, messages and the help for -o. They see only the public API.
- */
+/* What both programs share: exit codes, messages and the help for -o.
+ * They see only the public API. */
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 

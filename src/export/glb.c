@@ -223,8 +223,8 @@ static size_t add_stream_views(struct writer *writer, json_t *views)
     return offset;
 }
 
-/* Stored PNGs have a known size and are later written in place; compressed ones wait in `packed`.
- */
+/* Stored PNGs have a known size and are later written in place;
+ * compressed ones wait in `packed`. */
 static size_t add_textures(struct writer *writer, json_t *root, json_t *views, size_t offset,
                            struct buffer *packed)
 {

@@ -34,8 +34,8 @@ bool bank_parse(struct arena *arena, struct span bytes, bool long_records, struc
 /* The bank of one sub-block, which has no uploads if that holds none. */
 bool bank_load(struct decode *decode, uint32_t sub_block, struct bank *bank, struct error *error);
 
-/* The nearest bank before the resource. One that is damaged is not passed over for an earlier one.
- */
+/* The nearest bank before the resource.
+ * One that is damaged is not passed over for an earlier one. */
 bool bank_before(struct decode *decode, bool wants_psx, struct bank *bank, struct error *why);
 
 const struct upload *bank_first(const struct bank *bank, enum upload_kind kind);

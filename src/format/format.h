@@ -63,8 +63,8 @@ static inline bool kind_is_model(enum kind kind)
     return kind >= KIND_CAR_HIGH && kind <= KIND_TRACK;
 }
 
-/* A probe says whether the resource is its own. A decode that fails leaves nothing but its error.
- */
+/* A probe says whether the resource is its own.
+ * A decode that fails leaves nothing but its error. */
 bool textures_probe(struct probe *probe);
 bool textures_decode(struct decode *decode, struct error *error);
 bool models_probe(struct probe *probe);

@@ -29,12 +29,13 @@ static void blank_comments(char *text)
             end = c + strcspn(c, "\r\n");
         }
         for (char *blank = c; blank < end; blank++)
-            *blank = *blank == '\n' || *blank == '\r' ? *blank : ' ';
+            if (*blank != '\n' && *blank != '\r')
+                *blank = ' ';
     }
 }
 
-/* Only the stage keyword is stated. Of the rows about one block, the first of the best rank counts.
- */
+/* Only the stage keyword is stated. Of the rows about one block,
+ * the first of the best rank counts. */
 static enum rank rank_of(const char *keyword, size_t length)
 {
     if (length == strlen("ADDSPECIALE") && text_starts_folded(keyword, "ADDSPECIALE"))

@@ -8,8 +8,8 @@
 
 enum { PLACEMENT_BYTES = 8 };
 
-/* A record that might point to placements, and the stretch of billboards that they would pair with.
- */
+/* A record that might point to placements,
+ * and the stretch of billboards that they would pair with. */
 struct holder {
     size_t first, count;
 };
@@ -174,8 +174,8 @@ static struct records referenced(struct solver *solver, const struct scenery *sc
     return billboards;
 }
 
-/* With `is_known` false there were no local sprites to learn the layout from, and these teach it.
- */
+/* With `is_known` false there were no local sprites to learn the layout from,
+ * and these teach it. */
 static bool add_runtime(struct model_job *job, const struct scenery *scenery,
                         const struct records *runtime, struct billboard_layout *layout,
                         bool is_known, struct error *why)

@@ -1,5 +1,5 @@
-/* The road: in all three games a grid of vertices apart from the scenery, owned by a scene object.
- */
+/* The road: in all three games a grid of vertices apart from the scenery,
+ * owned by a scene object. */
 #ifndef FORMAT_ROAD_H
 #define FORMAT_ROAD_H
 

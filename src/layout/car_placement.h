@@ -1,5 +1,5 @@
-/* Where a PlayStation car's mesh record keeps its matrix and translation, judged by the car's box.
- */
+/* Where a PlayStation car's mesh record keeps its matrix and translation,
+ * judged by the car's box. */
 #ifndef LAYOUT_CAR_PLACEMENT_H
 #define LAYOUT_CAR_PLACEMENT_H
 

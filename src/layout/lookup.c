@@ -8,8 +8,8 @@ enum { LONGEST_STRIDE = 128 };
 
 static const double least_margin = 0.05;
 
-/* At the true stride, what a record holds tends to stand in the next one too. Zeros prove nothing.
- */
+/* At the true stride, what a record holds tends to stand in the next one too.
+ * Zeros prove nothing. */
 static double periodicity(struct solver *solver, uint32_t at, uint32_t count, uint32_t stride)
 {
     const uint8_t *bytes = solver->bytes.data + at;

@@ -1,5 +1,5 @@
-/* A table of which only the start and the count are stated, and whose records each hold an index.
- */
+/* A table of which only the start and the count are stated,
+ * and whose records each hold an index. */
 #ifndef LAYOUT_LOOKUP_H
 #define LAYOUT_LOOKUP_H
 

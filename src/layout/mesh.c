@@ -159,8 +159,8 @@ bool mesh_search_finish(struct solver *solver, struct mesh_search *search, struc
         uint64_t digest = 0;
         struct error *reason = next ? &later : why;
         if (read_faces(solver, search->format, &result, reason)) {
-            /* Once a reading has shown real faces, one that explains far less is only a part of it.
-             */
+            /* Once a reading has shown real faces, one that explains far less is only a
+             * part of it. */
             least_bytes = fmax(least_bytes, 0.6 * (double)result.layout.bytes);
             const double score = score_result(solver, search->format, &result, &digest, reason);
             if (ballot_offer(&ballot, score, digest))

@@ -106,8 +106,8 @@ struct mesh_search {
     struct mesh_result result; /* the winner */
 };
 
-/* Adds the readings that start from `top`. May be called for several guesses at `top` and `shapes`.
- */
+/* Adds the readings that start from `top`.
+ * May be called for several guesses at `top` and `shapes`. */
 void mesh_search_from(struct solver *solver, struct mesh_search *search, struct records top,
                       uint32_t tag, const struct list_shape *shapes, size_t depth);
 

@@ -1,7 +1,8 @@
 /* Second stage: where a face record keeps its vertex indices, judged by the topology they make. */
 #include "layout/mesh_stages.h"
 
-enum { SAMPLED_FACES = 1500, EDGE_BITS = 7, LONGEST_STEP = 4 };
+enum { SAMPLED_FACES = 1500, EDGE_BITS = 7 };
+static const uint8_t longest_step = 4;
 
 /* Of a mean score that is 1 for separate faces and up to 2 for a closed surface. */
 static const double least_score = 0.4;
@@ -65,8 +66,8 @@ static uint32_t *edge_mark(struct marks *marks, uint32_t from, uint32_t to)
     return &marks->edges[(from & mask) << EDGE_BITS | (to & mask)];
 }
 
-/* Neighbours walk a shared edge in opposite directions; two faces that walk it alike are suspect.
- */
+/* Neighbours walk a shared edge in opposite directions;
+ * two faces that walk it alike are suspect. */
 static double score_edges(struct face face, size_t corners, struct marks *marks,
                           uint32_t mesh_stamp)
 {
@@ -182,7 +183,7 @@ static void solve_group(struct solver *solver, const struct mesh_set *set,
     struct spread *const tried = &layout->indices[kind->group];
     struct spread best = {0};
     struct ballot ballot = {0};
-    for (uint8_t step = 1; step <= LONGEST_STEP; step++) {
+    for (uint8_t step = 1; step <= longest_step; step++) {
         for (uint8_t offset = 0; offset < kind->size - kind->indices_at; offset++) {
             /* 16-bit indices also read well by their low bytes, so the wide reading has the
              * benefit. */

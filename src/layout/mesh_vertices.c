@@ -1,5 +1,5 @@
-/* Third stage: which pointer leads to the vertices, judged by the shapes that the faces then make.
- */
+/* Third stage: which pointer leads to the vertices,
+ * judged by the shapes that the faces then make. */
 #include "layout/mesh_stages.h"
 
 enum { SAMPLED_FACES = 3000, TELLING_POOL = 6, DIGESTED_BYTES = 2048 };

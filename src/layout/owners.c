@@ -136,8 +136,8 @@ bool group_table_try(struct solver *solver, const struct records *objects, uint3
     uint32_t *tried = ARENA_NEW(solver->scratch, uint32_t, capacity);
     *table = (struct group_table){.owners = ARENA_NEW(solver->scratch, uint32_t, capacity)};
     clear_owners(solver, table->owners, capacity);
-    /* Fields that nearly every object fills go first, so that a stray number cannot displace one.
-     */
+    /* Fields that nearly every object fills go first,
+     * so that a stray number cannot displace one. */
     for (size_t pass = 0; pass < 2; pass++) {
         for (uint32_t offset = 0;
              offset + 4 <= objects->stride && table->link_count < MOST_GROUP_LINKS; offset += 4) {

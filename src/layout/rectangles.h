@@ -6,8 +6,8 @@
 
 enum { RECTANGLE_BYTES = 16 };
 
-/* `records` has each material's rectangle record, or 0. They must start within `width` by `height`.
- */
+/* `records` has each material's rectangle record, or 0.
+ * They must start within `width` by `height`. */
 bool rectangles_solve(struct solver *solver, const struct records *records, uint32_t width,
                       uint32_t height, struct rectangles *rectangles, struct error *why);
 

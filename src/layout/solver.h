@@ -75,8 +75,8 @@ struct column {
     struct field field;
     uint32_t lowest, highest;
     uint64_t digest;
-    /* Pointers only. For each record, the unexplained bytes at its target, up to the next target.
-     */
+    /* Pointers only. For each record, the unexplained bytes at its target,
+     * up to the next target. */
     uint32_t *room;
     uint32_t *order; /* record numbers, by target */
 };

@@ -1,6 +1,7 @@
 #include "layout/uv.h"
 
-enum { SAMPLED_FACES = 300, PAGE = 256, LONGEST_STEP = 4 };
+enum { SAMPLED_FACES = 300, PAGE = 256 };
+static const uint8_t longest_step = 4;
 
 static const double least_margin = 0.03;
 /* UVs may wrap, so lying inside the rectangle is only usual. */
@@ -27,8 +28,8 @@ static int32_t extent(const int32_t *values, size_t count)
     return high - low;
 }
 
-/* An offset that wraps past the page's edge is a negative one, where that keeps the face together.
- */
+/* An offset that wraps past the page's edge is a negative one,
+ * where that keeps the face together. */
 static void localise_axis(int32_t *values, size_t count, uint32_t start, uint32_t size,
                           enum uv_origin origin)
 {
@@ -145,8 +146,8 @@ static bool read_materials(struct search *search, const struct uv_layout *layout
     return mostly(usable, search->count);
 }
 
-/* Whether the material field is borne out, beyond being in range, which zeros and flags also are.
- */
+/* Whether the material field is borne out, beyond being in range,
+ * which zeros and flags also are. */
 static bool is_borne_out(const struct search *search, double fit, double chance_fit, size_t inside)
 {
     if (search->rectangles->count == 1)
@@ -203,7 +204,7 @@ static void try_material(struct search *search, struct uv_layout layout)
         !read_materials(search, &layout))
         return;
     const uint32_t taken = question->taken | (layout.in_descriptor ? 0 : own);
-    for (uint8_t step = 2; step <= LONGEST_STEP; step++) {
+    for (uint8_t step = 2; step <= longest_step; step++) {
         for (uint8_t offset = 0;
              offset + (question->corners - 1) * step + 2 <= question->faces.stride; offset++) {
             layout.uvs = (struct spread){offset, step, 2};

@@ -1,5 +1,5 @@
-/* Where a PlayStation face record keeps its UVs and material, judged by the material's rectangle.
- */
+/* Where a PlayStation face record keeps its UVs and material,
+ * judged by the material's rectangle. */
 #ifndef LAYOUT_UV_H
 #define LAYOUT_UV_H
 
@@ -31,8 +31,8 @@ struct uvs uv_read(struct span bytes, uint64_t at, uint32_t step, size_t count);
 struct uvs uv_localise(struct uvs stored, struct rectangle rectangle, enum uv_origin origin);
 bool uv_is_inside(const struct uvs *local, struct rectangle rectangle);
 
-/* 0 unless the face lies inside the rectangle and has an area; then 1 to 1.5 by how much it fills.
- */
+/* 0 unless the face lies inside the rectangle and has an area;
+ * then 1 to 1.5 by how much it fills. */
 double uv_fit(const struct uvs *local, struct rectangle rectangle);
 
 /* Face records of one kind. */

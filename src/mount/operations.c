@@ -17,8 +17,8 @@ static const double forever = 1e9;
 
 static void *pointer_of(uint64_t number)
 {
-    return (
-        void *)(uintptr_t)number; /* NOLINT(performance-no-int-to-ptr): FUSE ids are integers. */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): FUSE ids are integers. */
+    return (void *)(uintptr_t)number;
 }
 
 static struct eden_node *root_of(fuse_req_t request)

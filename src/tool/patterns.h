@@ -1,5 +1,5 @@
-/* The shell patterns that choose what to extract. ASCII case is ignored, and '*' crosses folders.
- */
+/* The shell patterns that choose what to extract. ASCII case is ignored,
+ * and '*' crosses folders. */
 #ifndef TOOL_PATTERNS_H
 #define TOOL_PATTERNS_H
 

@@ -208,8 +208,8 @@ static void check_file(struct verification *verification, struct place place,
     eden_file_discard(file);
 }
 
-/* Content decides what opens, but a file of this name that does not open is what a report is for.
- */
+/* Content decides what opens, but a file of this name that does not open is
+ * what a report is for. */
 static void check_opened(struct verification *verification, struct place place,
                          struct eden_node *folder, const struct eden_entry *entry)
 {
@@ -287,8 +287,8 @@ enum exit_status command_verify(const struct invocation *invocation)
         .report = cli_need(json_pack("{ss ss s[] so s{}}", "edentool", eden_version(), "result", "",
                                      "archives", "other_files", new_tally(), "layouts")),
     };
-    /* Only the source's last component, since the folders above it are the owner's private affair.
-     */
+    /* Only the source's last component, since the folders above it are the
+     * owner's private affair. */
     const char *slash = strrchr(invocation->source, '/');
     char *name = cli_format("%s", slash ? slash + 1 : invocation->source);
     for (char *c = name; *c; c++)

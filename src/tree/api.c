@@ -198,7 +198,9 @@ struct eden_file *eden_file_open(struct eden_node *node, struct eden_error *erro
     struct file *opened = (struct file *)node;
     struct error inner;
     struct eden_file *file = malloc(sizeof *file);
-    if (file ? !opened->open(opened, &file->content, &inner) : !fail_memory(&inner)) {
+    if (!file)
+        fail_memory(&inner);
+    if (!file || !opened->open(opened, &file->content, &inner)) {
         free(file);
         return pass_on(error, &inner);
     }

@@ -67,8 +67,8 @@ void cache_release(struct cache *cache, struct cache_slot *slot)
         slot->newer = &cache->idle;
         slot->older->newer = cache->idle.older = slot;
     }
-    /* The latest stays even over budget: a stat is followed by its read, and one piece by the next.
-     */
+    /* The latest stays even over budget: a stat is followed by its read,
+     * and one piece by the next. */
     trim_and_unlock(cache, slot);
 }
 

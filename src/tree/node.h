@@ -90,8 +90,8 @@ void *folder_new(struct folder *parent, size_t size, bool (*fill)(struct folder 
 void *file_new(struct folder *parent, size_t size, enum eden_type type, uint64_t file_size,
                bool (*open)(struct file *, struct content *, struct error *));
 
-/* The name must already be safe. A taken one becomes "name (2).ext". Returns the name that it got.
- */
+/* The name must already be safe. A taken one becomes "name (2).ext".
+ * Returns the name that it got. */
 const char *folder_add(struct folder *folder, const char *name, struct eden_node *node);
 /* "NUMBER_label", which also answers to NUMBER; or just NUMBER with no label. */
 void folder_add_numbered(struct folder *folder, const char *number, const char *label,

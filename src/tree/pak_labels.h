@@ -9,8 +9,8 @@ struct label {
     const char *origin; /* the script's name, or "build path" */
 };
 
-/* Fills in the labels that a script gives, with strings in `arena`. Fails only for lack of memory.
- */
+/* Fills in the labels that a script gives, with strings in `arena`.
+ * Fails only for lack of memory. */
 bool pak_labels_from_scripts(struct arena *arena, const struct pak *pak,
                              const struct holding *holding, struct label *labels,
                              struct error *error);

@@ -35,7 +35,7 @@ static void expect_mesh(struct expectation *expectation, struct placed_mesh plac
                                   placed.shift.z + origin.z};
     for (const struct face_design *face = placed.mesh->faces;
          face < placed.mesh->faces + placed.mesh->face_count; face++) {
-        for (int half = 0; half < face->corners - 2; half++) {
+        for (int half = 0; half < (face->corners == 4 ? 2 : 1); half++) {
             const int *at = halves[half];
             if (face->index[at[0]] == face->index[at[2]] ||
                 face->index[at[1]] == face->index[at[2]])

@@ -110,13 +110,10 @@ struct bytes write_disc(const struct stored_file *files, int count, enum disc_fo
                         bool joliet)
 {
     struct disc disc = {.files = files, .starts = NEW(uint32_t, count), .count = count};
-    /* The folders come before the files, as on a real disc, so their size is found by a first pass.
-     */
+    /* The folders come before the files, as on a real disc, so a first pass finds their size. */
     for (int pass = 0; pass < 2; pass++) {
-        struct bytes system_area = {0};
-        put_zeros(&system_area, (FIRST_DESCRIPTOR + 3) * (size_t)DATA);
         disc.sectors.size = 0;
-        put_sectors(&disc, system_area);
+        put_zeros(&disc.sectors, (FIRST_DESCRIPTOR + 3) * (size_t)MODE2);
         set_descriptor(&disc, 0, 1, put_folder(&disc, "", false));
         set_descriptor(&disc, 1, joliet ? 2 : 255, joliet ? put_folder(&disc, "", true) : 0);
         set_descriptor(&disc, 2, 255, 0);
