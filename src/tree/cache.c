@@ -12,10 +12,10 @@ static void leave_ring(struct cache_slot *slot)
     slot->newer->older = slot->older;
 }
 
-/* Evicts the oldest until the budget holds, but stops at `spared`. Unlocks the cache. */
-static void trim_and_unlock(struct cache *cache, const struct cache_slot *spared)
+/* Evicts the oldest until `budget` holds, but stops at `spared`. Unlocks the cache. */
+static void trim_and_unlock(struct cache *cache, size_t budget, const struct cache_slot *spared)
 {
-    while (cache->used > cache->budget && cache->idle.newer != &cache->idle &&
+    while (cache->used > budget && cache->idle.newer != &cache->idle &&
            cache->idle.newer != spared) {
         struct cache_slot *oldest = cache->idle.newer;
         struct cache_value *value = oldest->value;
@@ -55,7 +55,7 @@ struct cache_value *cache_acquire(struct cache *cache, struct cache_slot *slot, 
     else
         slot->pins--;
     pthread_cond_broadcast(&cache->made);
-    trim_and_unlock(cache, NULL);
+    trim_and_unlock(cache, cache->budget, NULL);
     return value;
 }
 
@@ -69,7 +69,7 @@ void cache_release(struct cache *cache, struct cache_slot *slot)
     }
     /* The latest stays even over budget: a stat is followed by its read,
      * and one piece by the next. */
-    trim_and_unlock(cache, slot);
+    trim_and_unlock(cache, cache->budget, slot);
 }
 
 void cache_discard(struct cache *cache, struct cache_slot *slot)
@@ -85,11 +85,15 @@ void cache_discard(struct cache *cache, struct cache_slot *slot)
         value->destroy(value);
 }
 
-void cache_destroy(struct cache *cache)
+void cache_trim(struct cache *cache, size_t bytes)
 {
     pthread_mutex_lock(&cache->lock);
-    cache->budget = 0;
-    trim_and_unlock(cache, NULL);
+    trim_and_unlock(cache, bytes, NULL);
+}
+
+void cache_destroy(struct cache *cache)
+{
+    cache_trim(cache, 0);
     pthread_cond_destroy(&cache->made);
     pthread_mutex_destroy(&cache->lock);
 }

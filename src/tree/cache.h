@@ -45,6 +45,9 @@ void cache_release(struct cache *cache, struct cache_slot *slot);
 /* Releases, and frees the value at once unless it is pinned elsewhere. */
 void cache_discard(struct cache *cache, struct cache_slot *slot);
 
+/* Evicts the oldest until no more than `bytes` are held, or all that is left is pinned. */
+void cache_trim(struct cache *cache, size_t bytes);
+
 /* No slot may still be pinned, other than by a value. */
 void cache_destroy(struct cache *cache);
 

@@ -5,6 +5,9 @@
 /* Under the smaller figure, what is made would be evicted before it is read. */
 enum { LEAST_BUDGET = 4 << 20, MOST_BUDGET = 24 << 20 };
 
+/* Room for the models and banks that the files in hand are made from. */
+enum { KEPT_BEHIND = 16 << 20 };
+
 void read_ahead_init(struct read_ahead *ahead, size_t cache_bytes)
 {
     *ahead = (struct read_ahead){.lock = PTHREAD_MUTEX_INITIALIZER,
@@ -78,6 +81,8 @@ static void advance(struct read_ahead *ahead)
     ahead->ahead[ahead->count].folder = next;
     ahead->ahead[ahead->count++].bytes = 0;
     pthread_mutex_unlock(&ahead->lock);
+    /* A reader that goes through everything does not come back, so what it has left can go. */
+    cache_trim(&next->node.tree->cache, ahead->budget + KEPT_BEHIND);
     const size_t bytes = make_files(ahead, next);
     pthread_mutex_lock(&ahead->lock);
     if (ahead->ahead[ahead->count - 1].folder == next)
