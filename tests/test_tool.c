@@ -143,7 +143,7 @@ DEFINE_TEST(extract_leaves_no_half_file)
                         "23\n");
     /* Sparse, and too large to be finished before the signal comes. */
     const struct command_result stopped =
-        run("mkdir large && truncate -s 200G large/file; set -m; edentool extract large stopped & "
+        run("mkdir large && truncate -s 20G large/file; set -m; edentool extract large stopped & "
             "until test -s stopped/file; do sleep 0.001; done; kill -INT $!; wait $!; echo $?; ls "
             "-A stopped");
     assert_contains(stopped.out, "Stopped after");

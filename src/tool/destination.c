@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { LARGEST_RESERVATION = 64 << 20 };
+
 /* Sets errno to EROFS if so. */
 static bool is_source(const struct destination *destination, int folder, const char *name)
 {
@@ -143,8 +145,9 @@ static bool write_file(const struct destination *destination, int folder, const 
     }
     if (output.descriptor < 0)
         return false;
-    /* Only a hint, which spares ext4 a reservation for each block. */
-    if (eden_file_size(file))
+    /* Only a hint, which spares ext4 a reservation for each block. A huge one would take all the
+     * free space even where it fails. */
+    if (eden_file_size(file) && eden_file_size(file) <= LARGEST_RESERVATION)
         fallocate(output.descriptor, FALLOC_FL_KEEP_SIZE, 0, (off_t)eden_file_size(file));
     int problem = read_in_pieces(file, write_piece, &output, error) ? 0
                   : error->status                                   ? EIO
