@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +15,10 @@ enum { TELLING_BYTES = 128 << 10, READING_CREDIT = 4 };
 
 /* Nothing in the tree ever changes. */
 static const double forever = 1e9;
+
+/* The kernel can send a file's release before the reply to its last read has returned. Replies
+ * from a file's own memory share this lock, and a release waits for them. */
+static pthread_rwlock_t replying = PTHREAD_RWLOCK_INITIALIZER;
 
 static void *pointer_of(uint64_t number)
 {
@@ -214,7 +219,9 @@ static void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
     size_t length = 0;
     const char *bytes = eden_file_view(file, (uint64_t)offset, size, &length);
     if (bytes) {
+        pthread_rwlock_rdlock(&replying);
         fuse_reply_buf(request, bytes, length);
+        pthread_rwlock_unlock(&replying);
         return;
     }
     struct eden_error error = {EDEN_NO_MEMORY, "out of memory"};
@@ -231,6 +238,8 @@ static void on_release(fuse_req_t request, fuse_ino_t id, struct fuse_file_info 
     (void)id;
     struct served_tree *served = fuse_req_userdata(request);
     struct eden_file *file = pointer_of(handle->fh);
+    pthread_rwlock_wrlock(&replying);
+    pthread_rwlock_unlock(&replying);
     const bool is_read_through = eden_file_bytes_read(file) >= eden_file_size(file);
     if (is_read_through && eden_file_size(file) >= TELLING_BYTES)
         atomic_store(&served->reading_credit, READING_CREDIT);
