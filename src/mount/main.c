@@ -65,8 +65,9 @@ static enum exit_status serve(struct fuse_session *session, const struct argumen
         result = arguments->single_threaded ? fuse_session_loop(session)
                                             : fuse_session_loop_mt(session, &threads);
     fuse_session_unmount(session);
-    /* A positive result is the signal that ended the loop. */
-    return result < 0 ? EXIT_OTHER : EXIT_DONE;
+    /* A positive result is the signal that ended the loop. ECONNABORTED is an unmount that came
+     * while a request was being read. */
+    return result < 0 && result != -ECONNABORTED ? EXIT_OTHER : EXIT_DONE;
 }
 
 static enum exit_status mount_tree(struct fuse_session *session, struct eden_tree *tree,
