@@ -1,5 +1,6 @@
 /* edentool, as a user runs it. */
 #include "support/support.h"
+#include "writer/media.h"
 #include "writer/models.h"
 
 #include <zlib.h>
@@ -209,6 +210,19 @@ DEFINE_TEST(verify_does_not_call_whole_what_it_could_not_open)
         "B.PAK");
 }
 
+DEFINE_TEST(verify_counts_each_loose_picture_and_sound_once)
+{
+    struct rng rng = {1};
+    const struct bytes two_palettes = write_tim(0, rng_bytes(&rng, 64), rng_bytes(&rng, 48), 6);
+    bytes_save(two_palettes, "game/LOGO.TIM");
+    bytes_save(write_vag(make_tone(8000, 56, 440, 440), 8000, true), "game/HORN.VAG");
+    assert_int_equal(json_integer_value(verified("game", 0, "other_files/totals/decoded_files")),
+                     4);
+    assert_int_equal(json_integer_value(verified("game", 0, "other_files/resources/whole")), 2);
+    assert_int_equal(
+        json_integer_value(verified("game/LOGO.TIM", 0, "other_files/resources/whole")), 1);
+}
+
 DEFINE_TEST(verify_notices_layouts_that_disagree)
 {
     const struct design design = design_random(NFS5_CAR, &(struct rng){1}, 0, 0);
@@ -250,6 +264,7 @@ int main(void)
         TEST(patterns_choose_files_and_folders),
         TEST(verify_tells_whole_from_undecoded_from_damaged),
         TEST(verify_does_not_call_whole_what_it_could_not_open),
+        TEST(verify_counts_each_loose_picture_and_sound_once),
         TEST(verify_notices_layouts_that_disagree),
         TEST(verify_finds_the_main_checksum_among_its_candidates),
     };

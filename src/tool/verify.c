@@ -21,6 +21,11 @@ struct place {
     const char *path;
 };
 
+/* What a folder holds, which tells what each of its files means. */
+struct contents {
+    bool has_info, has_problem, has_stored;
+};
+
 json_t *member_or_new(json_t *object, const char *key, json_t *(*make)(void))
 {
     if (!json_object_get(object, key))
@@ -191,19 +196,22 @@ static bool discard_piece(const void *bytes, size_t length, void *context)
 }
 
 static void check_file(struct verification *verification, struct place place,
-                       struct eden_node *node, bool is_explained, bool has_info)
+                       struct eden_node *node, struct contents beside)
 {
     struct eden_error error;
     struct eden_file *file = eden_file_open(node, &error);
-    if (eden_type(node) == EDEN_STORED && !has_info)
+    if (eden_type(node) == EDEN_STORED && !beside.has_info)
         add_to_count(json_object_get(place.tally, "totals"), "stored_files", 1);
     if (!file || !read_in_pieces(file, discard_piece, NULL, &error)) {
-        if (!is_explained || eden_type(node) != EDEN_STORED || error.status == EDEN_SYSTEM)
+        if (!beside.has_problem || eden_type(node) != EDEN_STORED || error.status == EDEN_SYSTEM)
             add_failure(verification, place, &error);
-    } else if (eden_type(node) == EDEN_PROBLEM && !has_info) {
+    } else if (eden_type(node) == EDEN_PROBLEM && !beside.has_info) {
         add_container_problem(verification, place, file);
     } else if (eden_type(node) == EDEN_DECODED) {
         add_to_count(json_object_get(place.tally, "totals"), "decoded_files", 1);
+        /* A loose picture or sound has no info.json to be counted by. */
+        if (beside.has_stored && !beside.has_info)
+            add_to_count(json_object_get(place.tally, "resources"), "whole", 1);
     }
     eden_file_discard(file);
 }
@@ -240,14 +248,14 @@ static void walk(struct verification *verification, struct place place, const ch
     const struct eden_entry *entries = NULL;
     size_t count = 0;
     struct eden_error error;
-    bool has_info = false;
-    bool has_problem = false;
+    struct contents contents = {0};
     if (!eden_list(folder, &entries, &count, &error))
         add_failure(verification, place, &error);
     for (size_t i = 0; i < count; i++) {
         const enum eden_type type = eden_type(entries[i].node);
-        has_problem |= type == EDEN_PROBLEM;
-        has_info |= type == EDEN_INFO && strcmp(entries[i].name, "info.json") == 0;
+        contents.has_stored |= type == EDEN_STORED;
+        contents.has_problem |= type == EDEN_PROBLEM;
+        contents.has_info |= type == EDEN_INFO && strcmp(entries[i].name, "info.json") == 0;
         json_t *info = type == EDEN_INFO || type == EDEN_ARCHIVE_INFO
                            ? load_json(entries[i].node, &error)
                            : NULL;
@@ -269,8 +277,7 @@ static void walk(struct verification *verification, struct place place, const ch
         if (type == EDEN_FOLDER)
             walk(verification, (struct place){place.tally, path}, stem, entry->node);
         else
-            check_file(verification, (struct place){place.tally, path}, entry->node, has_problem,
-                       has_info);
+            check_file(verification, (struct place){place.tally, path}, entry->node, contents);
         if (type == EDEN_STORED)
             check_opened(verification, (struct place){place.tally, path}, folder, entry);
         free(stem);
