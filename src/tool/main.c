@@ -36,8 +36,10 @@ static enum exit_status print_help(void)
            "    --json          print JSON\n"
            "    --force         extract into a folder that is not empty, replacing files\n"
            "    -h, --help      print this help\n"
-           "    -V, --version   print the version\n",
-           cli_option_help);
+           "    -V, --version   print the version\n"
+           "\n"
+           "For extract, the cache defaults to %dM a core.\n",
+           cli_option_help, CACHE_MIB_A_WORKER);
     return EXIT_DONE;
 }
 
