@@ -1,7 +1,7 @@
-file(GLOB library_sources CONFIGURE_DEPENDS
-     base/*.c asset/*.c archive/*.c layout/*.c format/*.c export/*.c tree/*.c)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mount|tool)/([^/]+/)?[^/]+$")
 file(GLOB mount_sources CONFIGURE_DEPENDS mount/*.c)
-file(GLOB tool_sources CONFIGURE_DEPENDS tool/*.c)
+file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS tool/*.c)
 
 # The programs link these objects, so that they run from anywhere; other programs get libeden.so.
 add_library(eden_objects OBJECT ${library_sources})

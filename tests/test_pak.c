@@ -1,5 +1,5 @@
 /* LZ77 and the PAK container. */
-#include "archive/lz77.h"
+#include "archive/eden/lz77.h"
 #include "fuzz/targets.h"
 #include "support/support.h"
 

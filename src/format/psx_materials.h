@@ -2,8 +2,8 @@
 #ifndef FORMAT_PSX_MATERIALS_H
 #define FORMAT_PSX_MATERIALS_H
 
-#include "format/bank.h"
 #include "layout/uv.h"
+#include "media/bank.h"
 
 enum { MAPPING_BYTES_VR2 = 20, MAPPING_BYTES_NFS5 = 24, CLUT_BYTES = 8 };
 

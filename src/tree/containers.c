@@ -1,8 +1,8 @@
 #include "tree/containers.h"
 
-#include "archive/cue.h"
-#include "archive/iso.h"
-#include "archive/zap.h"
+#include "archive/disc/cue.h"
+#include "archive/disc/iso.h"
+#include "archive/eden/zap.h"
 
 /* Enough for the remarks that may come before a cue sheet's first track. */
 enum { HEAD_BYTES = 8192 };

@@ -3,7 +3,7 @@
 #ifndef TREE_CONTAINERS_H
 #define TREE_CONTAINERS_H
 
-#include "archive/pak.h"
+#include "archive/eden/pak.h"
 #include "tree/node.h"
 
 /* A file that may be a container, and where it lies. */

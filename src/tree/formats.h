@@ -2,7 +2,7 @@
 #ifndef TREE_FORMATS_H
 #define TREE_FORMATS_H
 
-#include "format/format.h"
+#include "media/format.h"
 
 /* How a loose file's result stands beside it. */
 enum showing { SHOWN_AS_FOLDER, SHOWN_AS_PICTURE, SHOWN_AS_SOUND, SHOWN_AS_INFO };

@@ -5,7 +5,7 @@
 #ifndef TREE_NODE_H
 #define TREE_NODE_H
 
-#include "archive/host.h"
+#include "archive/host/host.h"
 #include "eden/eden.h"
 #include "tree/cache.h"
 #include "tree/options.h"

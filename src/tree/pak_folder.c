@@ -1,7 +1,7 @@
 /* A PAK as folders of blocks and sub-blocks, with archive.json. */
 #include "base/text.h"
 #include "export/json.h"
-#include "format/labels.h"
+#include "media/labels.h"
 #include "tree/pak_labels.h"
 #include "tree/resource_folder.h"
 

@@ -1,9 +1,9 @@
 #include "tree/pak_labels.h"
 
-#include "archive/zap.h"
+#include "archive/eden/zap.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "format/labels.h"
+#include "media/labels.h"
 
 struct search {
     struct arena *kept;

@@ -2,7 +2,7 @@
 #ifndef TREE_RESOURCE_H
 #define TREE_RESOURCE_H
 
-#include "archive/pak.h"
+#include "archive/eden/pak.h"
 #include "tree/formats.h"
 #include "tree/stored.h"
 

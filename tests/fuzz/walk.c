@@ -1,7 +1,7 @@
 /* Opens a target's files from memory, reads the tree, and checks what must hold for any input. */
 #include "fuzz/targets.h"
 
-#include "archive/lz77.h"
+#include "archive/eden/lz77.h"
 #include "base/text.h"
 #include "tree/tree.h"
 

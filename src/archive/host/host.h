@@ -1,0 +1,42 @@
+/*
+ * Files and folders of the host, read-only.
+ *
+ * Paths are resolved here, one component at a time, so that no system call ever enters our own
+ * mount, which would deadlock. A file that changes after it was first seen fails to read.
+ */
+#ifndef ARCHIVE_HOST_HOST_H
+#define ARCHIVE_HOST_HOST_H
+
+#include "archive/catalog.h"
+
+#include <limits.h>
+#include <sys/stat.h>
+
+/* A folder that is reached through a descriptor instead of its path. */
+struct anchor {
+    int descriptor;
+    char path[PATH_MAX];
+};
+
+struct host {
+    struct anchor home;    /* the source if it is a folder, else the folder that holds it */
+    struct anchor covered; /* what the mount hides */
+    int file;              /* the source if it is a file */
+    bool confined;         /* symlinks may not lead out of `home` */
+    struct stat status;    /* of the source */
+};
+
+void host_init(struct host *host);
+
+/* `source` becomes a file or a folder; `beside` lists the folder that holds a file. */
+bool host_open(struct host *host, struct arena *arena, const char *path, struct member *source,
+               const struct catalog **beside, struct error *error);
+
+bool host_file_is(const struct source *source, uint64_t device, uint64_t inode);
+
+/* Call once, before mounting, and before any other thread uses the host. */
+bool host_cover(struct host *host, const char *mountpoint, struct error *error);
+
+void host_close(struct host *host);
+
+#endif

@@ -1,0 +1,49 @@
+/* A texture bank. One structure serves PC pages and PlayStation uploads. */
+#ifndef MEDIA_BANK_H
+#define MEDIA_BANK_H
+
+#include "media/format.h"
+
+enum upload_kind { UPLOAD_UNKNOWN, UPLOAD_PAGE, UPLOAD_INDICES, UPLOAD_PALETTES };
+
+struct upload {
+    enum upload_kind kind;
+    uint32_t format, levels;
+    uint32_t words;            /* its width as stored */
+    uint32_t video_x, video_y; /* where it goes in video memory, if `has_position` */
+    bool has_position;
+    struct image image;
+    struct span data; /* from its pixels to the end of the bank's */
+};
+
+struct bank {
+    uint32_t sub_block;
+    struct upload *uploads;
+    size_t upload_count;
+    /* PC pages, or PlayStation index uploads cut into slices 256 wide. An unreadable page has no
+     * width. */
+    struct image *pages;
+    size_t page_count;
+    bool is_psx;
+};
+
+/* Finds the banks of a resource and joins them. Having none is no failure. */
+bool bank_parse(struct arena *arena, struct span bytes, bool long_records, struct bank *bank,
+                struct error *error);
+
+/* The bank of one sub-block, which has no uploads if that holds none. */
+bool bank_load(struct decode *decode, uint32_t sub_block, struct bank *bank, struct error *error);
+
+/* The nearest bank before the resource.
+ * One that is damaged is not passed over for an earlier one. */
+bool bank_before(struct decode *decode, bool wants_psx, struct bank *bank, struct error *why);
+
+const struct upload *bank_first(const struct bank *bank, enum upload_kind kind);
+
+/* 16 words, or nothing past the last palette. */
+struct span bank_palette(const struct bank *bank, uint64_t number);
+
+/* How many pages lie under a second layer of the same size; 0 for any other bank. */
+size_t bank_layered_pages(const struct bank *bank);
+
+#endif

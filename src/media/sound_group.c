@@ -1,0 +1,133 @@
+/* Type-6 sound groups: RIFF files on PC, VAG on PlayStation. */
+#include "base/limits.h"
+#include "media/vag.h"
+
+enum {
+    GROUP_VERSION = 0,
+    GROUP_TYPE = 4,
+    GROUP_COUNT = 8,
+    GROUP_HEADER = 12,
+    ENTRY_TAG = 0,
+    ENTRY_SIZE = 4,
+    ENTRY_HEADER = 8
+};
+enum { RIFF_SIZE = 4, RIFF_HEADER = 8 };
+
+struct entry {
+    uint32_t tag, declared, riff_size;
+    uint64_t at;
+    bool is_riff, is_vag;
+};
+
+struct walk {
+    struct entry *entries;
+    uint32_t found, recognised;
+    uint64_t end;
+};
+
+bool sound_group_probe(struct probe *probe)
+{
+    probe->kind = KIND_SOUNDS;
+    return probe->head.size >= GROUP_HEADER && span_u32(probe->head, GROUP_VERSION) == 1 &&
+           span_u32(probe->head, GROUP_TYPE) == 6;
+}
+
+static bool walk_entries(struct decode *decode, uint32_t count, uint32_t alignment,
+                         struct walk *walk, struct error *error)
+{
+    *walk = (struct walk){.entries = ARENA_NEW(decode->scratch, struct entry, count),
+                          .end = GROUP_HEADER};
+    while (walk->found < count) {
+        uint8_t bytes[ENTRY_HEADER + VAG_HEADER_BYTES];
+        struct span head;
+        if (!source_peek(decode->source, walk->end, bytes, sizeof bytes, &head, error))
+            return false;
+        if (head.size < ENTRY_HEADER)
+            break;
+        const struct span payload = span_slice(head, ENTRY_HEADER, span_u32(head, ENTRY_SIZE));
+        struct entry *entry = &walk->entries[walk->found++];
+        *entry = (struct entry){
+            .tag = span_u32(head, ENTRY_TAG),
+            .declared = span_u32(head, ENTRY_SIZE),
+            .riff_size = span_u32(payload, RIFF_SIZE),
+            .at = walk->end + ENTRY_HEADER,
+            .is_riff = span_matches(payload, 0, "RIFF", 4) &&
+                       span_matches(payload, RIFF_HEADER, "WAVE", 4),
+            .is_vag = vag_has_header(payload),
+        };
+        walk->recognised += entry->is_riff || entry->is_vag;
+        walk->end = align_up(entry->at + entry->declared, alignment);
+    }
+    return true;
+}
+
+static bool add_sample(struct decode *decode, const struct entry *entry, uint32_t number,
+                       struct error *error)
+{
+    struct asset *asset = decode->asset;
+    const uint64_t present = decode->source->size - entry->at;
+    const uint64_t riff_end = RIFF_HEADER + (uint64_t)entry->riff_size;
+    bool is_cut = entry->declared > present;
+    /* Where the entry's size overruns, a RIFF file's own keeps later entries out of it. */
+    const uint64_t size = !is_cut                                ? entry->declared
+                          : entry->is_riff && riff_end < present ? riff_end
+                                                                 : present;
+    struct sound sound = {
+        .number = number,
+        .data = source_slice(decode->arena, decode->source, entry->at, size),
+        .is_riff = entry->is_riff,
+        .origin = {{"bank", NULL, entry->tag >> 16}, {"sample", NULL, entry->tag & 0xFFFF}},
+    };
+    bool is_short = false;
+    if (!entry->is_riff && !entry->is_vag)
+        return fail(error, CAUSE_VERSION,
+                    "it is neither RIFF nor under a VAG header, so its rate is unknown");
+    if (entry->is_vag && !vag_open(decode->arena, sound.data, &sound, &is_short, error))
+        return false;
+    is_cut |= is_short;
+    if (is_cut)
+        report_note(&asset->report, "Sample %u is cut short; what there is of it is served.",
+                    number);
+    else if (entry->is_riff && riff_end > size)
+        report_note(
+            &asset->report,
+            "The RIFF header of sample %u declares %u bytes too many; it is served unchanged.",
+            number, (uint32_t)(riff_end - size));
+    *ARENA_PUSH(decode->arena, asset->sounds, asset->sound_count) = sound;
+    return true;
+}
+
+bool sound_group_decode(struct decode *decode, struct error *error)
+{
+    struct report *report = &decode->asset->report;
+    struct span header;
+    if (!source_load(decode->scratch, decode->source, 0, GROUP_HEADER, &header, error))
+        return false;
+    const uint32_t count = span_u32(header, GROUP_COUNT);
+    if (count > LIMIT_SOUNDS)
+        return fail(error, CAUSE_LIMIT, "%u samples are past the limit of %d", count, LIMIT_SOUNDS);
+    /* Padding between entries is unstated: take the least that finds the most samples. */
+    struct walk best = {0};
+    for (uint32_t alignment = 1; alignment <= 4 && (!best.entries || best.recognised < count);
+         alignment *= 2) {
+        struct walk walk;
+        if (!walk_entries(decode, count, alignment, &walk, error))
+            return false;
+        if (!best.entries || walk.recognised > best.recognised)
+            best = walk;
+    }
+    for (uint32_t i = 0; i < best.found; i++) {
+        if (!best.entries[i].declared)
+            report_note(report, "Sample %u is empty.", i);
+        else if (add_sample(decode, &best.entries[i], i, error))
+            continue;
+        else if (error_is_passing(error))
+            return false;
+        else
+            report_problem(report, error->cause, "sample %u: %s", i, error->text);
+    }
+    if (best.found < count)
+        report_problem(report, CAUSE_TRUNCATED, "the group ends after %u of its %u samples",
+                       best.found, count);
+    return true;
+}

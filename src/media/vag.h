@@ -1,0 +1,16 @@
+/* SPU ADPCM under a 48-byte header, loose or in a sound group. */
+#ifndef MEDIA_VAG_H
+#define MEDIA_VAG_H
+
+#include "media/format.h"
+
+enum { VAG_HEADER_BYTES = 48 };
+
+/* Retail headers have twelve zeros where others have "VAGp". */
+bool vag_has_header(struct span head);
+
+/* `is_cut` tells whether the header declares more than there is. */
+bool vag_open(struct arena *arena, const struct source *source, struct sound *sound, bool *is_cut,
+              struct error *error);
+
+#endif
