@@ -69,7 +69,7 @@ static bool list_joined(const struct catalog *catalog, struct arena *arena, stru
     if (!joined->first->list(joined->first, arena, out, error))
         return false;
     if (!joined->second->list(joined->second, arena, &more, error))
-        return !error_is_passing(error);
+        return !error_is_transient(error);
     for (size_t i = 0; i < more.count; i++)
         *members_add(arena, out, NULL) = more.items[i];
     return true;

@@ -18,7 +18,7 @@ bool fail_memory(struct error *error)
     return fail(error, CAUSE_MEMORY, "out of memory");
 }
 
-bool error_is_passing(const struct error *error)
+bool error_is_transient(const struct error *error)
 {
     return error->cause == CAUSE_SYSTEM || error->cause == CAUSE_MEMORY;
 }

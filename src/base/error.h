@@ -30,8 +30,8 @@ struct error {
 bool fail(struct error *error, enum cause cause, const char *format, ...) PRINTF_LIKE(3, 4);
 bool fail_memory(struct error *error);
 
-/* Trying again may succeed, so such a failure is never recorded as a property of the source. */
-bool error_is_passing(const struct error *error);
+/* A transient error may not recur, so it is never cached or written into error.txt. */
+bool error_is_transient(const struct error *error);
 
 const char *cause_name(enum cause cause);
 

@@ -96,7 +96,7 @@ static void add_coloured_pages(struct decode *decode, const struct bank *bank)
         if (block->load(block, i, &colouring.model, &damage) &&
             arena_run(decode->scratch, colour_by_model, &colouring, &damage))
             continue;
-        if (error_is_passing(&damage))
+        if (error_is_transient(&damage))
             arena_abandon(decode->scratch, &damage);
         /* The model's own folder has the error; it does not cost the bank. */
         report_note(&decode->asset->report,

@@ -121,7 +121,7 @@ bool sound_group_decode(struct decode *decode, struct error *error)
             report_note(report, "Sample %u is empty.", i);
         else if (add_sample(decode, &best.entries[i], i, error))
             continue;
-        else if (error_is_passing(error))
+        else if (error_is_transient(error))
             return false;
         else
             report_problem(report, error->cause, "sample %u: %s", i, error->text);

@@ -87,7 +87,7 @@ bool tim_probe(struct probe *probe)
     probe->shape = tim.image;
     probe->has_variants = is_whole && tim.palettes > 1;
     return tim.pixels.length_agrees || tim.clut.length_agrees ||
-           error_is_passing(&probe->problem) ||
+           error_is_transient(&probe->problem) ||
            (is_whole && probe->source->size - tim.pixels.at - tim.pixels.bytes < SECTOR_DATA);
 }
 

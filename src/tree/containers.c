@@ -84,7 +84,7 @@ static bool identify_job(struct arena *arena, void *context, struct error *error
                                         error->cause != CAUSE_FOREIGN;
         if (is_found) {
             job->found = container;
-            return !error_is_passing(error);
+            return !error_is_transient(error);
         }
     }
     return true;
@@ -99,7 +99,7 @@ bool containers_identify(const struct holding *holding, const struct container *
     const bool done = arena_run(&scratch, identify_job, &job, error);
     arena_free(&scratch);
     *found = job.found;
-    return done || !error_is_passing(error);
+    return done || !error_is_transient(error);
 }
 
 struct container_folder {

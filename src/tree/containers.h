@@ -28,7 +28,7 @@ struct container {
                  struct error *error);
 };
 
-/* Sets `found` to NULL if the file is no container. Fails only for a passing cause. */
+/* Sets `found` to NULL if the file is no container. Fails only on a transient error. */
 bool containers_identify(const struct holding *holding, const struct container **found,
                          struct error *error);
 

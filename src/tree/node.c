@@ -159,7 +159,7 @@ bool folder_ensure_filled(struct folder *folder, struct error *error)
         enlist(folder);
     bool done = atomic_load(&folder->is_filled) ||
                 arena_run(&folder->arena, fill_job, &(struct filling){folder, NULL}, error);
-    if (!done && !error_is_passing(error)) {
+    if (!done && !error_is_transient(error)) {
         const struct error failure = *error;
         done = arena_run(&folder->arena, fill_job, &(struct filling){folder, &failure}, error);
     }

@@ -138,7 +138,7 @@ static bool add_block(struct folder *folder, struct archive_info *info, uint32_t
     struct arena *arena = &folder->arena;
     struct pak_table table;
     const bool is_readable = pak_read_table(arena, info->pak, number, &table, error);
-    if (is_readable ? !table.count : error_is_passing(error))
+    if (is_readable ? !table.count : error_is_transient(error))
         return is_readable;
     struct block_folder *self =
         folder_new(folder, sizeof *self, fill_block,

@@ -32,7 +32,7 @@ struct product_name product_name(const struct asset *asset, struct product produ
 struct eden_node *product_file(struct folder *parent, struct resource *resource,
                                const struct decoded *decoded, struct product product);
 
-/* info.json. Fails only for a passing cause. */
+/* info.json. Fails only on a transient error. */
 bool info_append(struct buffer *out, const struct resource *resource, const struct decoded *decoded,
                  struct error *error);
 

@@ -19,14 +19,14 @@ bool resource_probe(struct resource *resource, const struct source *source,
     *probe = (struct probe){.source = source};
     if (!source_peek(source, 0, head, PROBE_BYTES, got, error)) {
         got->size = 0;
-        return !error_is_passing(error);
+        return !error_is_transient(error);
     }
     probe->head = *got;
     resource->format = formats_identify(probe);
     probe->head = (struct span){0};
-    if (error_is_passing(&probe->problem))
+    if (error_is_transient(&probe->problem))
         *error = probe->problem;
-    return !error_is_passing(&probe->problem);
+    return !error_is_transient(&probe->problem);
 }
 
 static const struct probe *look(const struct block_view *view, uint32_t index)
@@ -44,7 +44,7 @@ static bool load(const struct block_view *view, uint32_t index, struct span *byt
     decoded->pins =
         arena_grow(&decoded->arena, decoded->pins, decoded->pin_count, sizeof(struct cache_slot *));
     if (!stored_hold(job->resource->block->resources[index].raw, &content, error)) {
-        if (error_is_passing(error))
+        if (error_is_transient(error))
             arena_abandon(&decoded->arena, error);
         return false;
     }
@@ -120,7 +120,7 @@ static struct cache_value *make_decoded(void *context, struct error *error)
     };
     bool done = arena_run(&decoded->arena, asset_job, &job, error);
     arena_free(&job.scratch);
-    if (!done && !error_is_passing(error)) {
+    if (!done && !error_is_transient(error)) {
         const struct error failure = *error;
         empty_decoded(decoded);
         job.failure = &failure;

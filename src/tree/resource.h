@@ -38,11 +38,11 @@ struct decoded {
     size_t pin_count;
 };
 
-/* Looks at the first bytes, which `head` then holds. Fails only for a passing cause. */
+/* Looks at the first bytes, which `head` then holds. Fails only on a transient error. */
 bool resource_probe(struct resource *resource, const struct source *source,
                     uint8_t head[PROBE_BYTES], struct span *got, struct error *error);
 
-/* Pinned until resource_release(). Fails only for a passing cause. */
+/* Pinned until resource_release(). Fails only on a transient error. */
 const struct decoded *resource_acquire(struct resource *resource, struct error *error);
 void resource_release(struct resource *resource);
 

@@ -66,7 +66,7 @@ static const struct member *find_file(struct arena *arena, const struct members 
         else if (!member || !member->folder)
             break;
         else if (!member->folder->list(member->folder, arena, &members, &error) &&
-                 error_is_passing(&error))
+                 error_is_transient(&error))
             arena_abandon(arena, &error);
     }
     return found && !found->folder ? found : find_member(arena, beside, base_name(path));

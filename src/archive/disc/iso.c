@@ -218,7 +218,7 @@ static bool list_folder(const struct catalog *catalog, struct arena *arena, stru
         } else if (!(span_u8(record, RECORD_FLAGS) & FLAG_FOLDER
                          ? describe_folder(arena, folder, record, member, error)
                          : describe_file(arena, volume, record, member, error))) {
-            if (error_is_passing(error))
+            if (error_is_transient(error))
                 return false;
             member_set_problem(arena, member, error);
         }
@@ -250,7 +250,7 @@ static bool add_claims(struct arena *scratch, const struct iso_folder *folder, u
         return fail(error, CAUSE_LIMIT, "the directories of %s are past the limit of %d bytes",
                     volume->image_name, LIMIT_DIRECTORY_BYTES);
     if (!list_folder(&folder->catalog, scratch, &members, error))
-        return !error_is_passing(error);
+        return !error_is_transient(error);
     for (size_t i = 0; i < members.count; i++) {
         const struct member *member = &members.items[i];
         if (member->folder && !add_claims(scratch, (const struct iso_folder *)member->folder,

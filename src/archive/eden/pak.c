@@ -126,7 +126,7 @@ static bool gather_evidence(struct arena *arena, void *context, struct error *er
          i++) {
         struct pak_table table;
         const bool readable = pak_read_table(arena, pak, i, &table, error);
-        if (!readable && error_is_passing(error))
+        if (!readable && error_is_transient(error))
             return false;
         sampled += !readable || table.count;
         if (!readable || !table.count)

@@ -107,7 +107,7 @@ static bool list_folder(const struct catalog *catalog, struct arena *arena, stru
         struct zap_file *file = ARENA_NEW(arena, struct zap_file, 1);
         member->file = &file->source;
         if (!open_entry(arena, folder->file, entry, file, error)) {
-            if (error_is_passing(error))
+            if (error_is_transient(error))
                 return false;
             member_set_problem(arena, member, error);
         }
@@ -203,7 +203,7 @@ bool zap_open(struct arena *arena, const struct source *file, const struct catal
     *folder = (struct zap_folder){{list_folder}, file, entries, count, 0, NULL};
     const struct zap_name *names = NULL;
     if (!read_names(arena, file, span_u32(offsets, 4 * (size_t)count), count, &names, error)) {
-        if (error_is_passing(error))
+        if (error_is_transient(error))
             return false;
         struct error *problem = ARENA_NEW(arena, struct error, 1);
         fail(problem, error->cause, "the names cannot be read, so the entries are numbered: %s",
