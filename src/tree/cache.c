@@ -67,8 +67,8 @@ void cache_release(struct cache *cache, struct cache_slot *slot)
         slot->newer = &cache->idle;
         slot->older->newer = cache->idle.older = slot;
     }
-    /* The latest stays even over budget: a stat is followed by its read,
-     * and one piece by the next. */
+    /* The value just released stays even over budget, since a stat or a partial read is usually
+     * followed by a read of the same file. */
     trim_and_unlock(cache, cache->budget, slot);
 }
 

@@ -1,8 +1,6 @@
 #include "tree/node.h"
 
-#include "base/limits.h"
 #include "base/text.h"
-#include "tree/problem.h"
 
 enum { LONGEST_EXTENSION = 16, FIRST_CAPACITY = 16 };
 
@@ -31,12 +29,12 @@ void *folder_new(struct folder *parent, size_t size, bool (*fill)(struct folder 
     return folder;
 }
 
-void *file_new(struct folder *parent, size_t size, enum eden_type type, uint64_t file_size,
+void *file_new(struct folder *parent, size_t size, enum eden_type type, uint64_t known_size,
                bool (*open)(struct file *, struct content *, struct error *))
 {
     struct file *file = arena_array(&parent->arena, 1, size);
     node_init(&file->node, parent->node.tree, type);
-    atomic_init(&file->size, file_size);
+    atomic_init(&file->size, known_size);
     file->open = open;
     return file;
 }
@@ -113,57 +111,4 @@ struct eden_node *folder_find(const struct folder *folder, const char *name)
         if (text_compare_folded(folder->entries[i].name, name) == 0)
             return folder->entries[i].node;
     return NULL;
-}
-
-struct filling {
-    struct folder *folder;
-    const struct error *failure; /* of the first attempt */
-};
-
-static bool fill_job(struct arena *arena, void *context, struct error *error)
-{
-    const struct filling *filling = context;
-    struct folder *folder = filling->folder;
-    /* An attempt that failed keeps its memory, since the cache may know slots in it. */
-    folder->count = folder->name_count = folder->name_capacity = 0;
-    arena->bytes = 0;
-    if (filling->failure) {
-        problem_add(folder, "error.txt", folder->place, filling->failure);
-        return true;
-    }
-    if (atomic_load(&folder->node.tree->node_count) > LIMIT_NODES)
-        arena_over_limit(arena, "entries in the whole tree", LIMIT_NODES);
-    if (folder->depth > LIMIT_FOLDER_DEPTH)
-        arena_over_limit(arena, "folders within folders", LIMIT_FOLDER_DEPTH);
-    if (folder->archive_depth > LIMIT_ARCHIVE_DEPTH)
-        arena_over_limit(arena, "archives within archives", LIMIT_ARCHIVE_DEPTH);
-    return folder->fill(folder, error);
-}
-
-static void enlist(struct folder *folder)
-{
-    struct eden_tree *tree = folder->node.tree;
-    pthread_mutex_lock(&tree->lock);
-    folder->next_filled = tree->filled;
-    tree->filled = folder;
-    pthread_mutex_unlock(&tree->lock);
-    folder->is_enlisted = true;
-}
-
-bool folder_ensure_filled(struct folder *folder, struct error *error)
-{
-    if (atomic_load(&folder->is_filled))
-        return true;
-    pthread_mutex_lock(&folder->lock);
-    if (!folder->is_enlisted)
-        enlist(folder);
-    bool done = atomic_load(&folder->is_filled) ||
-                arena_run(&folder->arena, fill_job, &(struct filling){folder, NULL}, error);
-    if (!done && !error_is_transient(error)) {
-        const struct error failure = *error;
-        done = arena_run(&folder->arena, fill_job, &(struct filling){folder, &failure}, error);
-    }
-    atomic_store(&folder->is_filled, done);
-    pthread_mutex_unlock(&folder->lock);
-    return done;
 }

@@ -9,7 +9,6 @@
 #include "eden/eden.h"
 #include "tree/cache.h"
 #include "tree/options.h"
-#include "tree/read_ahead.h"
 
 #include <stdatomic.h>
 
@@ -27,14 +26,15 @@ struct folder {
     struct folder *parent;
     /* Runs as an arena job. If the source is at fault, the folder then holds only error.txt. */
     bool (*fill)(struct folder *folder, struct error *error);
-    const char *place;      /* what error.txt calls it */
-    const char *extensions; /* that names in it can have, each followed by a space; NULL for any */
+    const char *place; /* its name in error.txt */
+    /* Whether a name in it could end in this extension. NULL if any could. */
+    bool (*may_hold)(const struct folder *folder, const char *extension);
     unsigned depth, archive_depth;
     struct eden_node *archive_file; /* of a PAK, once it is filled */
 
     pthread_mutex_t lock;
     atomic_bool is_filled;
-    bool is_enlisted;
+    bool is_enlisted; /* in the tree's `filled` list */
     struct arena arena;
     struct eden_entry *entries;
     size_t count;
@@ -47,12 +47,12 @@ struct eden_tree {
     struct options options;
     struct host host;
     struct cache cache;
-    struct read_ahead read_ahead;
+    struct read_ahead *read_ahead;
     struct folder top; /* holds the root, and is never listed */
     struct folder *root;
-    struct members parts; /* the other files that a cue sheet as the source names */
+    struct members parts; /* if the source is a cue sheet, the files that it names */
     atomic_uint_least64_t node_count;
-    pthread_mutex_t lock;  /* for the two lists */
+    pthread_mutex_t lock;  /* guards `filled` and `open_files` */
     struct folder *filled; /* the folders whose arenas are in use, newest first */
     struct eden_file *open_files;
 };
@@ -73,32 +73,24 @@ struct content {
 struct file {
     struct eden_node node;
     atomic_uint_least64_t size; /* once known, it outlives eviction */
-    atomic_bool is_delivered;   /* a reader has kept all of it */
+    atomic_bool is_delivered;   /* a reader has its own copy, so reading ahead skips it */
     bool (*open)(struct file *file, struct content *content, struct error *error);
-};
-
-struct eden_file {
-    struct file *node;
-    struct content content;
-    atomic_uint_least64_t bytes_read;
-    struct eden_file *next, **link;
 };
 
 /* These two allocate `size` bytes, for the larger struct, in the parent's arena. */
 void *folder_new(struct folder *parent, size_t size, bool (*fill)(struct folder *, struct error *),
                  const char *place);
-void *file_new(struct folder *parent, size_t size, enum eden_type type, uint64_t file_size,
+void *file_new(struct folder *parent, size_t size, enum eden_type type, uint64_t known_size,
                bool (*open)(struct file *, struct content *, struct error *));
 
 /* The name must already be safe. A taken one becomes "name (2).ext".
- * Returns the name that it got. */
+ * Returns the name under which the node was added. */
 const char *folder_add(struct folder *folder, const char *name, struct eden_node *node);
 /* "NUMBER_label", which also answers to NUMBER; or just NUMBER with no label. */
 void folder_add_numbered(struct folder *folder, const char *number, const char *label,
                          struct folder *child);
 bool folder_has(const struct folder *folder, const char *name);
 
-bool folder_ensure_filled(struct folder *folder, struct error *error);
 /* In a filled folder: the exact name, else one that differs in ASCII case, else NULL. */
 struct eden_node *folder_find(const struct folder *folder, const char *name);
 

@@ -1,18 +1,40 @@
-#include "tree/node.h"
+#include "tree/read_ahead.h"
+
+#include "tree/file.h"
+#include "tree/fill.h"
 
 #include <signal.h>
 
-/* Under the smaller figure, what is made would be evicted before it is read. */
+enum { FOLDERS_AHEAD = 12 };
+
+/* With less than LEAST_BUDGET, files would be evicted before they are read. */
 enum { LEAST_BUDGET = 4 << 20, MOST_BUDGET = 24 << 20 };
 
-/* Room for the models and banks that the files in hand are made from. */
+/* Room for the models and banks that the waiting files are made from. */
 enum { KEPT_BEHIND = 16 << 20 };
 
-void read_ahead_init(struct read_ahead *ahead, size_t cache_bytes)
+struct read_ahead {
+    pthread_mutex_t lock;
+    pthread_cond_t moved;
+    pthread_t thread;
+    bool is_running;
+    atomic_bool is_stopping;
+    size_t budget; /* bytes that may wait for the reader */
+    /* The reader's folder, then those that have been made or begun, in the order of a walk. */
+    struct {
+        struct folder *folder;
+        size_t bytes;
+    } ahead[FOLDERS_AHEAD];
+    size_t count;
+};
+
+struct read_ahead *read_ahead_new(struct arena *arena, size_t cache_bytes)
 {
+    struct read_ahead *ahead = ARENA_NEW(arena, struct read_ahead, 1);
     *ahead = (struct read_ahead){.lock = PTHREAD_MUTEX_INITIALIZER,
                                  .moved = PTHREAD_COND_INITIALIZER,
                                  .budget = min_size(cache_bytes / 4, MOST_BUDGET)};
+    return ahead;
 }
 
 /* The first folder in `parent` after `previous`, or the very first if that is NULL. */
@@ -49,9 +71,11 @@ static size_t make_files(const struct read_ahead *ahead, struct folder *folder)
         if (node->type == EDEN_FOLDER || node->type == EDEN_STORED ||
             atomic_load(&((struct file *)node)->is_delivered))
             continue;
-        struct eden_file *file = eden_file_open(node, NULL);
-        bytes += file ? file->content.bytes.size : 0;
-        eden_file_close(file);
+        struct eden_file *file = file_open((struct file *)node, &error);
+        if (file) {
+            bytes += file->content.bytes.size;
+            file_close(file);
+        }
     }
     return bytes;
 }
@@ -64,8 +88,8 @@ static bool has_room(const struct read_ahead *ahead)
     return ahead->count && ahead->count < FOLDERS_AHEAD && bytes < ahead->budget;
 }
 
-/* Takes one step, and unlocks for the work. What it finds is dropped if the reader has jumped
- * meanwhile. */
+/* Makes the files of one more folder, with the lock released. Gives up if the reader has jumped
+ * elsewhere meanwhile. */
 static void advance(struct read_ahead *ahead)
 {
     struct folder *last = ahead->ahead[ahead->count - 1].folder;
@@ -81,7 +105,7 @@ static void advance(struct read_ahead *ahead)
     ahead->ahead[ahead->count].folder = next;
     ahead->ahead[ahead->count++].bytes = 0;
     pthread_mutex_unlock(&ahead->lock);
-    /* A reader that goes through everything does not come back, so what it has left can go. */
+    /* A reader that walks the whole tree does not come back, so older values can be evicted. */
     cache_trim(&next->node.tree->cache, ahead->budget + KEPT_BEHIND);
     const size_t bytes = make_files(ahead, next);
     pthread_mutex_lock(&ahead->lock);

@@ -49,7 +49,7 @@ static struct cache_value *load(void *context, struct error *error)
     return blob_of(&buffer, error);
 }
 
-static bool check_sound(const struct stored *stored, struct error *error)
+static bool check_intact(const struct stored *stored, struct error *error)
 {
     if (stored->problem)
         *error = *stored->problem;
@@ -58,7 +58,7 @@ static bool check_sound(const struct stored *stored, struct error *error)
 
 bool stored_hold(struct stored *stored, struct content *content, struct error *error)
 {
-    return check_sound(stored, error) &&
+    return check_intact(stored, error) &&
            blob_open(stored->cache, &stored->slot, load, stored, content, error);
 }
 
@@ -95,7 +95,7 @@ static bool open_stored(struct file *file, struct content *content, struct error
     if (stored->origin->unpack)
         return stored_hold(stored, content, error);
     *content = (struct content){.stream = stored->origin};
-    return check_sound(stored, error);
+    return check_intact(stored, error);
 }
 
 struct eden_node *stored_file_of(struct folder *parent, enum eden_type type, struct stored *stored)

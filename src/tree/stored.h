@@ -10,7 +10,7 @@ struct blob {
     struct buffer buffer;
 };
 
-/* Takes over the buffer, also when it fails. */
+/* Takes ownership of the buffer, even on failure. */
 struct cache_value *blob_of(struct buffer *buffer, struct error *error);
 
 /* Opens a slot whose values are blobs. */
@@ -22,7 +22,7 @@ bool blob_open(struct cache *cache, struct cache_slot *slot, cache_maker *make, 
 struct stored {
     struct source source;
     const struct source *origin;
-    const struct error *problem; /* known beforehand, or NULL */
+    const struct error *problem; /* damage that the index already shows, or NULL */
     struct cache *cache;
     struct cache_slot slot;
 };
@@ -30,7 +30,7 @@ struct stored {
 struct stored *stored_new(struct folder *folder, const struct source *origin,
                           const struct error *problem);
 
-/* Pins all of it. */
+/* Loads all the bytes into the cache, pinned by `content->pin`. */
 bool stored_hold(struct stored *stored, struct content *content, struct error *error);
 
 struct eden_node *stored_file(struct folder *parent, enum eden_type type,

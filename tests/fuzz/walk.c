@@ -3,7 +3,7 @@
 
 #include "archive/eden/lz77.h"
 #include "base/text.h"
-#include "tree/tree.h"
+#include "tree/folders/root.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,7 +71,7 @@ struct eden_tree *open_target(const struct target *target, struct bytes input,
                                         strcmp(target->name, "pak") == 0 && input.size % 2 == 0};
     struct error error = {0};
     struct eden_tree *tree =
-        tree_open_member(&folder->members[0], &folder->catalog, &options, &error);
+        root_open_member(&folder->members[0], &folder->catalog, &options, &error);
     require(tree || *error.text, "a refusal has a message", target->name);
     *outcome =
         (struct outcome){.failures = !tree, .lacked_memory = !tree && error.cause == CAUSE_MEMORY};

@@ -1,14 +1,15 @@
-/* A PAK as folders of blocks and sub-blocks, with archive.json. */
+#include "tree/folders/pak_folder.h"
+
 #include "base/text.h"
 #include "export/json.h"
 #include "media/labels.h"
-#include "tree/pak_labels.h"
-#include "tree/resource_folder.h"
+#include "tree/folders/pak_labels.h"
+#include "tree/folders/resource_folder.h"
 
 struct block_folder {
     struct folder folder;
     struct block block;
-    struct error *problem; /* with its table */
+    struct error *problem; /* set if its record table cannot be read */
     const char *name;
 };
 
@@ -94,7 +95,7 @@ static bool fill_block(struct folder *folder, struct error *error)
     return true;
 }
 
-/* A model's own path says most, and a background's least, since stages carry those too. */
+/* Prefers a model's build path. A background's ranks last, since stages hold backgrounds too. */
 static void consider_build_path(struct arena *arena, const struct resource *resource,
                                 struct span head, struct label *label, int *best_rank)
 {
@@ -159,8 +160,8 @@ static bool add_block(struct folder *folder, struct archive_info *info, uint32_t
     return true;
 }
 
-bool pak_fill(struct folder *folder, const struct pak *pak, const struct holding *holding,
-              struct error *error)
+bool pak_folder_fill(struct folder *folder, const struct pak *pak, const struct holding *holding,
+                     struct error *error)
 {
     struct archive_info *info =
         file_new(folder, sizeof *info, EDEN_ARCHIVE_INFO, SIZE_UNKNOWN, open_archive_info);

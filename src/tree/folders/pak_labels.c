@@ -1,4 +1,4 @@
-#include "tree/pak_labels.h"
+#include "tree/folders/pak_labels.h"
 
 #include "archive/eden/zap.h"
 #include "base/limits.h"
@@ -13,7 +13,7 @@ struct search {
     struct members beside;
 };
 
-/* A neighbour that cannot be read names nothing. Only a lack of memory ends the search. */
+/* A file that cannot be read just gives no labels. Only a lack of memory ends the search. */
 static bool succeeded(struct arena *scratch, bool done, const struct error *error)
 {
     if (!done && error->cause == CAUSE_MEMORY)
@@ -43,7 +43,7 @@ static bool find_in_zaps(struct arena *scratch, const struct members *beside, co
     return false;
 }
 
-/* The name that it was found under, or NULL. */
+/* Returns the script's name as stored, or NULL if there is none that can be read. */
 static const char *load_script(struct arena *scratch, const struct search *search, const char *name,
                                struct span *script)
 {

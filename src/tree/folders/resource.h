@@ -1,9 +1,9 @@
 /* A sub-block or a loose file, and what it decodes into. */
-#ifndef TREE_RESOURCE_H
-#define TREE_RESOURCE_H
+#ifndef TREE_FOLDERS_RESOURCE_H
+#define TREE_FOLDERS_RESOURCE_H
 
 #include "archive/eden/pak.h"
-#include "tree/formats.h"
+#include "tree/folders/formats.h"
 #include "tree/stored.h"
 
 struct resource;

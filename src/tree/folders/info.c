@@ -1,6 +1,6 @@
-/* info.json, whose keys edenfs-tree(7) describes. */
+#include "tree/folders/info.h"
+
 #include "export/json.h"
-#include "tree/product.h"
 
 static json_t *json_share(double value)
 {
@@ -48,7 +48,8 @@ static json_t *describe_finding(struct buffer *out, const struct finding *findin
     return object;
 }
 
-static json_t *describe_model(struct buffer *out, const struct asset *asset, size_t index)
+static json_t *describe_model(struct buffer *out, const struct asset *asset, size_t index,
+                              const char *file)
 {
     static const char *const bases[] = {"stated", "solved", "assumed", "unresolved"};
     const struct model *model = &asset->models[index];
@@ -63,10 +64,7 @@ static json_t *describe_model(struct buffer *out, const struct asset *asset, siz
         json_put(out, layout, report->findings[i].name,
                  describe_finding(out, &report->findings[i]));
     json_t *object = json_object();
-    json_put(out, object, "file",
-             model->scene
-                 ? json_string(product_name(asset, (struct product){PRODUCT_OBJ, index}).text)
-                 : json_null());
+    json_put(out, object, "file", model->scene ? json_string(file) : json_null());
     json_put(out, object, "format", json_string(model->format));
     json_put(out, object, "explained", json_share(model->explained));
     json_put(out, object, "counts", counts);
@@ -76,12 +74,12 @@ static json_t *describe_model(struct buffer *out, const struct asset *asset, siz
     return object;
 }
 
-static json_t *describe_sound(struct buffer *out, const struct asset *asset, size_t index)
+static json_t *describe_sound(struct buffer *out, const struct asset *asset, size_t index,
+                              const char *file)
 {
     const struct sound *sound = &asset->sounds[index];
-    json_t *object = json_pack("{ss ss}", "file",
-                               product_name(asset, (struct product){PRODUCT_SOUND, index}).text,
-                               "encoding", sound->is_riff ? "riff" : "adpcm");
+    json_t *object =
+        json_pack("{ss ss}", "file", file, "encoding", sound->is_riff ? "riff" : "adpcm");
     put_facts(out, object, sound->origin, COUNT_OF(sound->origin));
     if (!sound->is_riff) {
         json_put_number(out, object, "rate", sound->rate);
@@ -91,25 +89,28 @@ static json_t *describe_sound(struct buffer *out, const struct asset *asset, siz
     return object;
 }
 
-static json_t *describe_picture(struct buffer *out, const struct asset *asset, size_t index)
+static json_t *describe_picture(struct buffer *out, const struct asset *asset, size_t index,
+                                const char *file)
 {
     (void)out;
     const struct image *image = &asset->pictures[index].image;
-    return json_pack("{ss si si}", "file",
-                     product_name(asset, (struct product){PRODUCT_PICTURE, index}).text, "width",
-                     (int)image->width, "height", (int)image->height);
+    return json_pack("{ss si si}", "file", file, "width", (int)image->width, "height",
+                     (int)image->height);
 }
 
+typedef json_t *item_describer(struct buffer *out, const struct asset *asset, size_t index,
+                               const char *file);
+
 static void put_list(struct buffer *out, json_t *root, const char *key, const struct asset *asset,
-                     size_t count,
-                     json_t *(*describe)(struct buffer *, const struct asset *, size_t))
+                     enum item item, item_describer *describe, item_namer *name_of)
 {
+    const size_t count = item_count(asset, item);
     if (!count)
         return;
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++)
-        if (describe != describe_picture || asset->pictures[i].role != PICTURE_MIP)
-            json_push(out, list, describe(out, asset, i));
+        if (item != ITEM_PICTURE || asset->pictures[i].role != PICTURE_MIP)
+            json_push(out, list, describe(out, asset, i, name_of(asset, item, i).text));
     json_put(out, root, key, list);
 }
 
@@ -155,7 +156,7 @@ static bool put_record(struct buffer *out, json_t *root, const struct resource *
 }
 
 bool info_append(struct buffer *out, const struct resource *resource, const struct decoded *decoded,
-                 struct error *error)
+                 item_namer *name_of, struct error *error)
 {
     const struct asset *asset = &decoded->asset;
     json_t *root =
@@ -167,9 +168,9 @@ bool info_append(struct buffer *out, const struct resource *resource, const stru
         return false;
     }
     put_facts(out, root, asset->report.facts, asset->report.fact_count);
-    put_list(out, root, "pictures", asset, asset->picture_count, describe_picture);
-    put_list(out, root, "sounds", asset, asset->sound_count, describe_sound);
-    put_list(out, root, "models", asset, asset->model_count, describe_model);
+    put_list(out, root, "pictures", asset, ITEM_PICTURE, describe_picture, name_of);
+    put_list(out, root, "sounds", asset, ITEM_SOUND, describe_sound, name_of);
+    put_list(out, root, "models", asset, ITEM_MODEL, describe_model, name_of);
     put_remarks(out, root, &asset->report);
     json_append(out, root, true);
     return true;

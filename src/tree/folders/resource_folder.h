@@ -1,13 +1,13 @@
 /* How a resource shows in the tree. */
-#ifndef TREE_RESOURCE_FOLDER_H
-#define TREE_RESOURCE_FOLDER_H
+#ifndef TREE_FOLDERS_RESOURCE_FOLDER_H
+#define TREE_FOLDERS_RESOURCE_FOLDER_H
 
-#include "tree/resource.h"
+#include "tree/folders/resource.h"
 
 /* raw.bin, info.json and all that decodes. */
 struct folder *resource_folder_new(struct folder *parent, struct resource *resource);
 
-/* A block of one, probed. Its `format` is NULL if nothing decodes from it. */
+/* Probes a loose file, as a block's only resource. Its `format` is NULL if nothing decodes. */
 struct resource *resource_of_file(struct folder *parent, const char *name, struct stored *stored,
                                   struct error *error);
 

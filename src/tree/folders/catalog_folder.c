@@ -1,9 +1,10 @@
-/* A folder of stored files, each with what decodes from it beside it. */
+#include "tree/folders/catalog_folder.h"
+
 #include "base/text.h"
 #include "export/wav.h"
-#include "tree/containers.h"
+#include "tree/folders/pak_folder.h"
+#include "tree/folders/resource_folder.h"
 #include "tree/problem.h"
-#include "tree/resource_folder.h"
 
 #include <stdlib.h>
 
@@ -15,26 +16,13 @@ struct catalog_folder {
 };
 
 /* A member as it stands in the tree. */
-struct item {
+struct listed {
     const char *name;
     struct stored *stored;
     bool is_added;
 };
 
-static bool fill(struct folder *folder, struct error *error)
-{
-    return catalog_fill(folder, ((const struct catalog_folder *)folder)->catalog, error);
-}
-
-struct folder *catalog_folder_new(struct folder *parent, const char *place,
-                                  const struct catalog *catalog)
-{
-    struct catalog_folder *self = folder_new(parent, sizeof *self, fill, place);
-    self->catalog = catalog;
-    return &self->folder;
-}
-
-static void add_member(struct folder *folder, struct member *member, struct item *item)
+static void add_member(struct folder *folder, struct member *member, struct listed *item)
 {
     item->is_added = true;
     if (member->folder) {
@@ -48,13 +36,14 @@ static void add_member(struct folder *folder, struct member *member, struct item
         item->name = folder_add(
             folder, item->name,
             stored_file_of(folder, member->is_cd_audio ? EDEN_DECODED : EDEN_STORED, item->stored));
-        /* Its neighbours read it through the cache too. */
+        /* So that a neighbour that needs it, such as a cue sheet, also reads through the cache. */
         member->file = &item->stored->source;
     }
 }
 
-static bool add_derived(struct folder *folder, const struct member *member, const struct item *item,
-                        const struct catalog *beside, struct error *error)
+static bool add_derived(struct folder *folder, const struct member *member,
+                        const struct listed *item, const struct catalog *beside,
+                        struct error *error)
 {
     const struct holding holding = {member->name, member->file, beside,
                                     folder->node.tree->options.ignore_crc};
@@ -77,15 +66,15 @@ static int compare_entries(const void *a, const void *b)
     return strcmp(((const struct eden_entry *)a)->name, ((const struct eden_entry *)b)->name);
 }
 
-bool catalog_fill(struct folder *folder, const struct catalog *catalog, struct error *error)
+static bool add_members(struct folder *folder, const struct catalog *catalog, struct error *error)
 {
     struct arena *arena = &folder->arena;
     struct members members = {0};
     if (!catalog->list(catalog, arena, &members, error))
         return false;
-    /* Names go first to the members that have them as stored, then to the other members, then to
-     * derived files. */
-    struct item *items = ARENA_NEW(arena, struct item, members.count);
+    /* Where names collide, a member whose stored name is already safe keeps it. Members whose names
+     * had to be changed come next, and derived files last. */
+    struct listed *items = ARENA_NEW(arena, struct listed, members.count);
     for (size_t i = 0; i < members.count; i++) {
         items[i].name = text_file_name(arena, members.items[i].name);
         if (strcmp(items[i].name, members.items[i].name) == 0 && !folder_has(folder, items[i].name))
@@ -110,4 +99,51 @@ bool catalog_fill(struct folder *folder, const struct catalog *catalog, struct e
     if (folder->count)
         qsort(folder->entries, folder->count, sizeof *folder->entries, compare_entries);
     return true;
+}
+
+static bool fill_catalog(struct folder *folder, struct error *error)
+{
+    return add_members(folder, ((const struct catalog_folder *)folder)->catalog, error);
+}
+
+struct folder *catalog_folder_new(struct folder *parent, const char *place,
+                                  const struct catalog *catalog)
+{
+    struct catalog_folder *self = folder_new(parent, sizeof *self, fill_catalog, place);
+    self->catalog = catalog;
+    return &self->folder;
+}
+
+struct container_folder {
+    struct folder folder;
+    const struct container *container;
+    struct holding holding;
+    struct contents contents;
+    bool is_open;
+};
+
+static bool fill_container(struct folder *folder, struct error *error)
+{
+    struct container_folder *self = (struct container_folder *)folder;
+    self->is_open = self->is_open ||
+                    self->container->open(&folder->arena, &self->holding, &self->contents, error);
+    if (!self->is_open)
+        return false;
+    return self->contents.catalog
+               ? add_members(folder, self->contents.catalog, error)
+               : pak_folder_fill(folder, &self->contents.pak, &self->holding, error);
+}
+
+struct folder *container_folder_new(struct folder *parent, const char *place,
+                                    const struct container *container,
+                                    const struct holding *holding, const struct contents *contents)
+{
+    struct container_folder *self = folder_new(parent, sizeof *self, fill_container, place);
+    self->folder.archive_depth++;
+    self->container = container;
+    self->holding = *holding;
+    self->is_open = contents != NULL;
+    if (contents)
+        self->contents = *contents;
+    return &self->folder;
 }

@@ -1,8 +1,9 @@
-#include "tree/resource_folder.h"
+#include "tree/folders/resource_folder.h"
 
 #include "base/text.h"
+#include "tree/fill.h"
+#include "tree/folders/derived_node.h"
 #include "tree/problem.h"
-#include "tree/product.h"
 
 struct resource_folder {
     struct folder folder;
@@ -24,10 +25,24 @@ static bool fill(struct folder *folder, struct error *error)
     self->decoded = resource_acquire(self->resource, error);
     if (!self->decoded)
         return false;
-    /* A run of its own, so that the pin is released however it ends. */
+    /* A nested run, so that the pin is released even if the job is abandoned. */
     const bool done = arena_run(&folder->arena, add_job, self, error);
     resource_release(self->resource);
     return done;
+}
+
+static bool may_hold(const struct folder *folder, const char *extension)
+{
+    const struct format *format = ((const struct resource_folder *)folder)->resource->format;
+    for (size_t i = 0; i < derived_type_count; i++) {
+        const struct derived_type *type = &derived_types[i];
+        if ((type->item == ITEM_RESOURCE || (format && format->yields[type->item])) &&
+            text_compare_folded(type->extension, extension) == 0)
+            return true;
+    }
+    /* raw.bin, stored.bin and error.txt. */
+    return text_compare_folded(extension, ".bin") == 0 ||
+           text_compare_folded(extension, ".txt") == 0;
 }
 
 static struct folder *new_folder(struct folder *parent, struct resource *resource,
@@ -37,32 +52,33 @@ static struct folder *new_folder(struct folder *parent, struct resource *resourc
     struct resource_folder *self = folder_new(parent, sizeof *self, fill, resource->place);
     self->resource = resource;
     self->add = add;
-    self->folder.extensions = formats_extensions(resource->format);
+    self->folder.may_hold = may_hold;
     return &self->folder;
 }
 
-static void add_product(struct resource_folder *self, const struct decoded *decoded,
-                        enum product_kind kind, size_t index)
+static void add_files(struct resource_folder *self, const struct decoded *decoded, enum item item,
+                      enum listing listing)
 {
-    const struct product product = {kind, index};
-    folder_add(&self->folder,
-               arena_format(&self->folder.arena, "%s", product_name(&decoded->asset, product).text),
-               product_file(&self->folder, self->resource, decoded, product));
-}
-
-static void add_pictures(struct resource_folder *self, const struct decoded *decoded,
-                         enum picture_role role, bool wanted)
-{
-    for (size_t i = 0; i < decoded->asset.picture_count; i++)
-        if ((decoded->asset.pictures[i].role == role) == wanted)
-            add_product(self, decoded, PRODUCT_PICTURE, i);
+    struct folder *folder = &self->folder;
+    const struct asset *asset = &decoded->asset;
+    for (size_t index = 0; index < item_count(asset, item); index++) {
+        for (size_t row = 0; row < derived_type_count; row++) {
+            const struct derived_type *type = &derived_types[row];
+            if (type->item != item || type->listing != listing ||
+                (type->exists && !type->exists(asset, index)))
+                continue;
+            folder_add(folder,
+                       arena_format(&folder->arena, "%s", type->name(type, asset, index).text),
+                       derived_node_new(folder, self->resource, decoded, type, index));
+        }
+    }
 }
 
 static bool add_mips(struct resource_folder *self, const struct decoded *decoded,
                      struct error *error)
 {
     (void)error;
-    add_pictures(self, decoded, PICTURE_MIP, true);
+    add_files(self, decoded, ITEM_PICTURE, LISTED_MIPS);
     return true;
 }
 
@@ -70,21 +86,18 @@ static bool add_variants(struct resource_folder *self, const struct decoded *dec
                          struct error *error)
 {
     (void)error;
-    add_pictures(self, decoded, PICTURE_VARIANT, true);
+    add_files(self, decoded, ITEM_PICTURE, LISTED_VARIANTS);
     return true;
 }
 
-/* A PC page is the very node that its bank lists, so it is made and cached once for all folders. */
+/* Shares the node with the bank's folder, so that the page is made and cached only once. */
 static bool add_bank_page(struct resource_folder *self, const struct texture *texture,
                           struct error *error)
 {
     struct folder *bank = self->resource->block->resources[texture->sub_block].folder;
-    struct picture page = {.role = PICTURE_PAGE, .number = texture->page};
     if (!folder_ensure_filled(bank, error))
         return false;
-    struct eden_node *node = folder_find(
-        bank, product_name(&(struct asset){.pictures = &page}, (struct product){PRODUCT_PICTURE, 0})
-                  .text);
+    struct eden_node *node = folder_find(bank, derived_name_of_page(texture->page).text);
     if (!node)
         return fail(error, CAUSE_MISSING, "the bank in sub-block %02u does not show page %u",
                     texture->sub_block, texture->page);
@@ -95,14 +108,13 @@ static bool add_bank_page(struct resource_folder *self, const struct texture *te
 static bool add_textures(struct resource_folder *self, const struct decoded *decoded,
                          struct error *error)
 {
+    add_files(self, decoded, ITEM_MODEL, LISTED_TEXTURES);
     for (size_t i = 0; i < decoded->asset.model_count; i++) {
         const struct scene *scene = decoded->asset.models[i].scene;
         for (size_t k = 0; scene && k < scene->texture_count; k++) {
             const struct texture *texture = &scene->textures[k];
-            if (texture->sub_block == NO_INDEX)
-                add_product(self, decoded, PRODUCT_ATLAS, i);
-            else if (!folder_has(&self->folder, texture->name) &&
-                     !add_bank_page(self, texture, error))
+            if (texture->sub_block != NO_INDEX && !folder_has(&self->folder, texture->name) &&
+                !add_bank_page(self, texture, error))
                 return false;
         }
     }
@@ -151,23 +163,16 @@ static bool add_decoded(struct resource_folder *self, const struct decoded *deco
     struct folder *folder = &self->folder;
     bool has_mips = false;
     bool has_textures = false;
-    add_product(self, decoded, PRODUCT_INFO, 0);
+    add_files(self, decoded, ITEM_RESOURCE, LISTED_MAIN);
     add_problems(self, asset);
-    add_pictures(self, decoded, PICTURE_MIP, false);
+    for (enum item item = ITEM_RESOURCE + 1; item < ITEM_KINDS; item++)
+        add_files(self, decoded, item, LISTED_MAIN);
     for (size_t i = 0; i < asset->picture_count; i++)
         has_mips |= asset->pictures[i].role == PICTURE_MIP;
+    for (size_t i = 0; i < asset->model_count; i++)
+        has_textures |= asset->models[i].scene && asset->models[i].scene->texture_count;
     if (has_mips && folder->node.tree->options.mips)
         folder_add(folder, "mips", &new_folder(folder, self->resource, add_mips)->node);
-    if (asset->movie)
-        add_product(self, decoded, PRODUCT_MOVIE, 0);
-    for (size_t i = 0; i < asset->sound_count; i++)
-        add_product(self, decoded, PRODUCT_SOUND, i);
-    for (size_t i = 0; i < asset->model_count; i++) {
-        const struct scene *scene = asset->models[i].scene;
-        for (enum product_kind kind = PRODUCT_OBJ; scene && kind <= PRODUCT_PREVIEW; kind++)
-            add_product(self, decoded, kind, i);
-        has_textures |= scene && scene->texture_count;
-    }
     if (has_textures)
         folder_add(folder, TEXTURE_FOLDER, &new_folder(folder, self->resource, add_textures)->node);
     return true;
@@ -203,28 +208,30 @@ struct resource *resource_of_file(struct folder *parent, const char *name, struc
     return resource_probe(resource, &stored->source, head, &got, error) ? resource : NULL;
 }
 
+/* For a format with no folder. One that yields nothing is shown by its info.json. */
+static enum item only_item(const struct format *format)
+{
+    for (enum item item = ITEM_RESOURCE; item < ITEM_KINDS; item++)
+        if (format->yields[item])
+            return item;
+    return ITEM_RESOURCE;
+}
+
 void resource_add_beside(struct folder *folder, const char *name, struct resource *resource)
 {
-    static const struct {
-        const char *suffix;
-        enum product_kind kind;
-    } singles[] = {[SHOWN_AS_PICTURE] = {".png", PRODUCT_PICTURE},
-                   [SHOWN_AS_SOUND] = {".wav", PRODUCT_SOUND},
-                   [SHOWN_AS_INFO] = {".json", PRODUCT_INFO}};
     struct arena *arena = &folder->arena;
-    const enum showing showing = resource->format->showing;
+    const bool has_folder = resource->format->has_folder;
     if (resource->probe.problem.cause) {
         problem_add(folder, text_join_name(arena, name, strlen(name), ".error.txt"), name,
                     &resource->probe.problem);
         return;
     }
-    if (showing != SHOWN_AS_FOLDER)
-        folder_add(
-            folder, text_join_name(arena, name, strlen(name), singles[showing].suffix),
-            product_file(folder, resource, NULL, (struct product){singles[showing].kind, 0}));
-    if (showing == SHOWN_AS_FOLDER || resource->probe.has_variants)
-        folder_add(
-            folder, text_join_name(arena, name, strlen(name), ".d"),
-            &new_folder(folder, resource, showing == SHOWN_AS_FOLDER ? add_decoded : add_variants)
-                 ->node);
+    if (!has_folder) {
+        const struct derived_type *type = derived_main_type(only_item(resource->format));
+        folder_add(folder, text_join_name(arena, name, strlen(name), type->extension),
+                   derived_node_new(folder, resource, NULL, type, 0));
+    }
+    if (has_folder || resource->probe.has_variants)
+        folder_add(folder, text_join_name(arena, name, strlen(name), ".d"),
+                   &new_folder(folder, resource, has_folder ? add_decoded : add_variants)->node);
 }

@@ -1,8 +1,8 @@
 /* Finds the script that names a PAK's blocks. */
-#ifndef TREE_PAK_LABELS_H
-#define TREE_PAK_LABELS_H
+#ifndef TREE_FOLDERS_PAK_LABELS_H
+#define TREE_FOLDERS_PAK_LABELS_H
 
-#include "tree/containers.h"
+#include "tree/folders/containers.h"
 
 struct label {
     const char *text;   /* as stored, or NULL */

@@ -1,4 +1,4 @@
-#include "tree/containers.h"
+#include "tree/folders/containers.h"
 
 #include "archive/disc/cue.h"
 #include "archive/disc/iso.h"
@@ -100,37 +100,4 @@ bool containers_identify(const struct holding *holding, const struct container *
     arena_free(&scratch);
     *found = job.found;
     return done || !error_is_transient(error);
-}
-
-struct container_folder {
-    struct folder folder;
-    const struct container *container;
-    struct holding holding;
-    struct contents contents;
-    bool is_open;
-};
-
-static bool fill_container(struct folder *folder, struct error *error)
-{
-    struct container_folder *self = (struct container_folder *)folder;
-    self->is_open = self->is_open ||
-                    self->container->open(&folder->arena, &self->holding, &self->contents, error);
-    if (!self->is_open)
-        return false;
-    return self->contents.catalog ? catalog_fill(folder, self->contents.catalog, error)
-                                  : pak_fill(folder, &self->contents.pak, &self->holding, error);
-}
-
-struct folder *container_folder_new(struct folder *parent, const char *place,
-                                    const struct container *container,
-                                    const struct holding *holding, const struct contents *contents)
-{
-    struct container_folder *self = folder_new(parent, sizeof *self, fill_container, place);
-    self->folder.archive_depth++;
-    self->container = container;
-    self->holding = *holding;
-    self->is_open = contents != NULL;
-    if (contents)
-        self->contents = *contents;
-    return &self->folder;
 }

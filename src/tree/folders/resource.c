@@ -1,4 +1,4 @@
-#include "tree/resource.h"
+#include "tree/folders/resource.h"
 
 #include "export/wav.h"
 
@@ -40,7 +40,7 @@ static bool load(const struct block_view *view, uint32_t index, struct span *byt
     const struct job *job = (const struct job *)view;
     struct decoded *decoded = job->decoded;
     struct content content;
-    /* Room first, so that no pin is lost if memory runs out. */
+    /* Grown before pinning, so that running out of memory leaks no pin. */
     decoded->pins =
         arena_grow(&decoded->arena, decoded->pins, decoded->pin_count, sizeof(struct cache_slot *));
     if (!stored_hold(job->resource->block->resources[index].raw, &content, error)) {

@@ -1,0 +1,22 @@
+/* Open files. The tree lists them, so that closing it can close any that are left. */
+#ifndef TREE_FILE_H
+#define TREE_FILE_H
+
+#include "tree/node.h"
+
+struct eden_file {
+    struct file *node;
+    struct content content;
+    atomic_uint_least64_t bytes_read;
+    struct eden_file *next, **link;
+};
+
+/* Makes the content if need be, which also settles the node's size. */
+struct eden_file *file_open(struct file *node, struct error *error);
+uint64_t file_size(const struct eden_file *file);
+
+void file_close(struct eden_file *file);
+/* Closes a file that the reader has copied, and evicts its content. */
+void file_discard(struct eden_file *file);
+
+#endif

@@ -1,0 +1,11 @@
+/* Fills a folder on first use. */
+#ifndef TREE_FILL_H
+#define TREE_FILL_H
+
+#include "tree/node.h"
+
+/* A folder that cannot be filled gets an error.txt instead, so this fails only on a transient
+ * error. */
+bool folder_ensure_filled(struct folder *folder, struct error *error);
+
+#endif

@@ -1,0 +1,72 @@
+#include "tree/folders/derived_node.h"
+
+struct derived_node {
+    struct file file;
+    struct resource *resource;
+    const struct derived_type *type;
+    size_t index;
+    struct cache_slot slot;
+};
+
+/* On success the resource is pinned until resource_release(). */
+static bool acquire(const struct derived_node *node, struct derived *file, struct error *error)
+{
+    const struct decoded *decoded = resource_acquire(node->resource, error);
+    if (!decoded)
+        return false;
+    *file = (struct derived){node->type, node->index, node->resource, decoded,
+                             &node->file.node.tree->options.export};
+    if (node->index < item_count(&decoded->asset, node->type->item))
+        return true;
+    /* The file was listed beside a loose one after only a probe, and now the decode has failed. */
+    const struct problem *problem = &decoded->asset.report.problems[0];
+    fail(error, problem->cause, "%s", problem->text);
+    resource_release(node->resource);
+    return false;
+}
+
+static struct cache_value *make(void *context, struct error *error)
+{
+    const struct derived_node *node = context;
+    struct derived file;
+    if (!acquire(node, &file, error))
+        return NULL;
+    struct buffer out = {0};
+    const bool done = node->type->make(&out, &file, error);
+    resource_release(node->resource);
+    if (!done)
+        buffer_free(&out);
+    return done ? blob_of(&out, error) : NULL;
+}
+
+static bool open_made(struct file *file, struct content *content, struct error *error)
+{
+    struct derived_node *node = (struct derived_node *)file;
+    return blob_open(&file->node.tree->cache, &node->slot, make, node, content, error);
+}
+
+static bool open_streamed(struct file *file, struct content *content, struct error *error)
+{
+    const struct derived_node *node = (const struct derived_node *)file;
+    struct derived derived;
+    if (!acquire(node, &derived, error))
+        return false;
+    *content =
+        (struct content){.stream = node->type->stream(&derived), .pin = &node->resource->slot};
+    return true;
+}
+
+struct eden_node *derived_node_new(struct folder *parent, struct resource *resource,
+                                   const struct decoded *decoded, const struct derived_type *type,
+                                   size_t index)
+{
+    const struct derived file = {type, index, resource, decoded,
+                                 &parent->node.tree->options.export};
+    struct derived_node *node = file_new(
+        parent, sizeof *node, type->is_info ? EDEN_INFO : EDEN_DECODED,
+        type->size ? type->size(&file) : SIZE_UNKNOWN, type->stream ? open_streamed : open_made);
+    node->resource = resource;
+    node->type = type;
+    node->index = index;
+    return &node->file.node;
+}

@@ -1,0 +1,12 @@
+/* Serves a derived file: decodes its resource, then makes or streams the file. */
+#ifndef TREE_FOLDERS_DERIVED_NODE_H
+#define TREE_FOLDERS_DERIVED_NODE_H
+
+#include "tree/folders/derived.h"
+
+/* `decoded` is NULL for a file that is listed beside a loose one, before that is decoded. */
+struct eden_node *derived_node_new(struct folder *parent, struct resource *resource,
+                                   const struct decoded *decoded, const struct derived_type *type,
+                                   size_t index);
+
+#endif

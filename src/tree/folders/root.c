@@ -1,0 +1,83 @@
+#include "tree/folders/root.h"
+
+#include "base/text.h"
+#include "tree/api_error.h"
+#include "tree/folders/catalog_folder.h"
+#include "tree/folders/resource_folder.h"
+
+struct opening {
+    struct eden_tree *tree;
+    const char *path; /* NULL if `source` and `beside` are given instead */
+    struct member source;
+    const struct catalog *beside;
+};
+
+static struct folder *open_file(const struct opening *opening, const char *place,
+                                struct error *error)
+{
+    struct folder *top = &opening->tree->top;
+    const struct holding holding = {opening->source.name, opening->source.file, opening->beside,
+                                    opening->tree->options.ignore_crc};
+    const struct container *container = NULL;
+    struct contents contents = {0};
+    if (!containers_identify(&holding, &container, error))
+        return NULL;
+    if (container) {
+        if (!container->open(&top->arena, &holding, &contents, error))
+            return NULL;
+        opening->tree->parts = contents.parts;
+        return container_folder_new(top, place, container, &holding, &contents);
+    }
+    struct resource *resource =
+        resource_of_file(top, place, stored_new(top, holding.file, NULL), error);
+    if (resource && !resource->format)
+        fail(error, CAUSE_FOREIGN,
+             "%s; give a PAK, a ZAP, a game folder, a disc image (cue, bin or iso) or a loose game "
+             "file",
+             holding.file->size ? "not an Eden archive, or one that is cut short"
+                                : "the file is empty");
+    return resource && resource->format ? resource_folder_new(top, resource) : NULL;
+}
+
+static bool open_job(struct arena *arena, void *context, struct error *error)
+{
+    struct opening *opening = context;
+    struct eden_tree *tree = opening->tree;
+    if (opening->path &&
+        !host_open(&tree->host, arena, opening->path, &opening->source, &opening->beside, error))
+        return false;
+    tree->root = opening->source.folder
+                     ? catalog_folder_new(&tree->top, "the source folder", opening->source.folder)
+                     : open_file(opening, text_file_name(arena, opening->source.name), error);
+    if (!tree->root)
+        return false;
+    tree->root->parent = tree->root;
+    tree->root->depth = 0;
+    return true;
+}
+
+static struct eden_tree *open_tree(struct opening opening, const struct options *options,
+                                   struct error *error)
+{
+    opening.tree = tree_new(options, error);
+    if (!opening.tree || arena_run(&opening.tree->top.arena, open_job, &opening, error))
+        return opening.tree;
+    tree_close(opening.tree);
+    return NULL;
+}
+
+struct eden_tree *root_open_member(const struct member *source, const struct catalog *beside,
+                                   const struct options *options, struct error *error)
+{
+    return open_tree((struct opening){.source = *source, .beside = beside}, options, error);
+}
+
+struct eden_tree *eden_open(const char *path, const char *options, struct eden_error *error)
+{
+    struct options parsed;
+    struct error inner;
+    if (!options_parse(options, &parsed, &inner))
+        return api_refuse(error, EDEN_BAD_OPTION, inner.text);
+    struct eden_tree *tree = open_tree((struct opening){.path = path}, &parsed, &inner);
+    return tree ? tree : api_fail(error, &inner);
+}
