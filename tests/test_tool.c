@@ -226,12 +226,35 @@ DEFINE_TEST(verify_counts_each_loose_picture_and_sound_once)
 DEFINE_TEST(verify_notices_layouts_that_disagree)
 {
     const struct design design = design_random(NFS5_CAR, &(struct rng){1}, 0, 0);
-    bytes_save(
-        write_pak((const struct block_design[]){model_block(&design, 1), model_block(&design, 2)},
-                  2, 20, MULTIBLOC),
-        "A.PAK");
-    assert_true(json_is_false(verified("A.PAK", 0, "layouts/nfs5_psx_car/agree")));
-    assert_contains(run("edentool verify A.PAK").out, "! mesh.descriptors ");
+    bytes_save(write_model_pak(&design, write_model(&design, 1, FIELD_NONE)), "game/A.PAK");
+    bytes_save(write_model_pak(&design, write_model(&design, 2, FIELD_NONE)), "game/B.PAK");
+    assert_true(json_is_false(verified("game", 0, "layouts/nfs5_psx_car/agree")));
+    assert_contains(run("edentool verify game").out, "! mesh.descriptors ");
+}
+
+DEFINE_TEST(verify_claims_agreement_only_of_models_that_have_a_result)
+{
+    const struct design design = design_random(VR2_CAR, &(struct rng){1}, 0, 0);
+    bytes_save(write_model_pak(&design, write_model(&design, 2, MESH_DESCRIPTORS)),
+               "game/FAILED.PAK");
+    const char *text = run("edentool verify game").out;
+    assert_contains(text, "vr2_psx_car: 0 whole, 0 partial, 1 failed\n");
+    assert_contains(text, "run: edentool layout SOURCE\n");
+    assert_lacks(text, "agree");
+    assert_lacks(text, "least explained");
+    assert_true(json_is_null(verified("game", 8, "layouts/vr2_psx_car/agree")));
+    assert_true(json_is_null(verified("game", 8, "layouts/vr2_psx_car/least_explained")));
+
+    const struct written_model written = write_model(&design, 1, FIELD_NONE);
+    bytes_save(write_model_pak(&design, written), "game/WHOLE.PAK");
+    bytes_save(write_simple_pak(&written.model, 1, 16), "game/NO_BANK.PAK");
+    text = run("edentool verify game").out;
+    assert_contains(text, "vr2_psx_car: 1 whole, 1 partial, 1 failed\n");
+    assert_contains(text, "Of the 2 with a result, the least explained is ");
+    assert_contains(text, "their layouts agree");
+    assert_int_equal(json_integer_value(verified("game", 8, "layouts/vr2_psx_car/models")), 3);
+    assert_int_equal(json_integer_value(verified("game", 8, "layouts/vr2_psx_car/unresolved")), 1);
+    assert_lacks(run("edentool verify game/NO_BANK.PAK").out, "edentool layout");
 }
 
 DEFINE_TEST(verify_finds_the_main_checksum_among_its_candidates)
@@ -266,6 +289,7 @@ int main(void)
         TEST(verify_does_not_call_whole_what_it_could_not_open),
         TEST(verify_counts_each_loose_picture_and_sound_once),
         TEST(verify_notices_layouts_that_disagree),
+        TEST(verify_claims_agreement_only_of_models_that_have_a_result),
         TEST(verify_finds_the_main_checksum_among_its_candidates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

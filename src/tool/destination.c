@@ -1,5 +1,7 @@
 #include "tool/destination.h"
 
+#include "tool/reading.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #ifndef TOOL_DESTINATION_H
 #define TOOL_DESTINATION_H
 
-#include "tool/tool.h"
+#include "tool/invocation.h"
 
 #include <stdatomic.h>
 

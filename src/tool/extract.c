@@ -1,3 +1,5 @@
+#include "tool/extract.h"
+
 #include "tool/destination.h"
 #include "tool/patterns.h"
 #include "tool/progress.h"

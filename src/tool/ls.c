@@ -1,4 +1,6 @@
-#include "tool/tool.h"
+#include "tool/ls.h"
+
+#include "tool/path.h"
 
 #include <inttypes.h>
 #include <jansson.h>

@@ -1,5 +1,8 @@
 /* edentool: the tree of edenfs, with no FUSE. */
-#include "tool/tool.h"
+#include "tool/cat.h"
+#include "tool/extract.h"
+#include "tool/ls.h"
+#include "tool/verify/verify.h"
 #include "tool/workers.h"
 
 #include <errno.h>

@@ -1,5 +1,7 @@
 #include "tool/patterns.h"
 
+#include "tool/path.h"
+
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef TOOL_PATTERNS_H
 #define TOOL_PATTERNS_H
 
-#include "tool/tool.h"
+#include "cli/cli.h"
 
 #include <stdatomic.h>
 

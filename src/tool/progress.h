@@ -2,7 +2,7 @@
 #ifndef TOOL_PROGRESS_H
 #define TOOL_PROGRESS_H
 
-#include "tool/tool.h"
+#include "cli/cli.h"
 
 #include <pthread.h>
 

@@ -1,14 +1,6 @@
-/* Helpers for the commands, and cat, which is nothing more. */
-#include "tool/tool.h"
-
-#include <stdio.h>
+#include "tool/reading.h"
 
 enum { PIECE_BYTES = 256 << 10, LARGEST_DIRECT_PIECE = 8 << 20 };
-
-char *path_join(const char *folder, const char *name)
-{
-    return cli_format("%s%s%s", folder, *folder ? "/" : "", name);
-}
 
 bool read_in_pieces(struct eden_file *file, piece_taker *take, void *context,
                     struct eden_error *error)
@@ -23,20 +15,4 @@ bool read_in_pieces(struct eden_file *file, piece_taker *take, void *context,
             return false;
     }
     return true;
-}
-
-static bool print_piece(const void *bytes, size_t length, void *context)
-{
-    return fwrite(bytes, 1, length, context) == length;
-}
-
-enum exit_status command_cat(const struct invocation *invocation)
-{
-    struct eden_error error;
-    struct eden_node *node = eden_find(invocation->tree, invocation->operands[0], &error);
-    struct eden_file *file = node ? eden_file_open(node, &error) : NULL;
-    const bool done = file && read_in_pieces(file, print_piece, stdout, &error);
-    eden_file_close(file);
-    return done || error.status == EDEN_OK ? EXIT_DONE
-                                           : cli_fail_with(invocation->operands[0], &error);
 }

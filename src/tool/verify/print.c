@@ -1,5 +1,7 @@
-/* The report of verify as text. */
-#include "tool/verify.h"
+#include "tool/verify/print.h"
+
+#include "tool/verify/layouts.h"
+#include "tool/verify/members.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -80,37 +82,66 @@ static void print_archive(const json_t *archive)
                json_string_value(json_array_get(matches, i)));
 }
 
+static void print_offsets(const json_t *offsets, const char *before, const char *between)
+{
+    for (size_t i = 0; i < json_array_size(offsets); i++)
+        printf("%s0x%02llX", i ? between : before,
+               (unsigned long long)json_integer_value(json_array_get(offsets, i)));
+}
+
 static void print_answer(const char *name, const json_t *answer, bool is_disputed)
 {
-    const json_t *offsets = json_object_get(answer, "offsets");
     printf("  %c %-30s %5lld  %6.3f ", is_disputed ? '!' : ' ', name, number_at(answer, "models"),
            json_number_value(json_object_get(answer, "least_margin")));
-    for (size_t i = 0; i < json_array_size(offsets); i++)
-        printf("%s0x%02llX", i ? " or " : " ",
-               (unsigned long long)json_integer_value(json_array_get(offsets, i)));
-    if (json_array_size(offsets))
+    print_offsets(json_object_get(answer, "offsets"), " ", " or ");
+    print_offsets(json_object_get(answer, "corners"), " ", ", ");
+    if (number_at(answer, "width"))
         printf(" (%lld-bit)", 8 * number_at(answer, "width"));
+    if (json_object_get(answer, "step"))
+        printf(" step %lld", number_at(answer, "step"));
+    if (*text_at(answer, "in"))
+        printf(" in the %s", text_at(answer, "in"));
+    if (json_object_get(answer, "value"))
+        printf(" %lld", number_at(answer, "value"));
     printf("%s%s\n", *text_at(answer, "choice") ? " " : "", text_at(answer, "choice"));
+}
+
+static void print_fields(json_t *fields)
+{
+    const char *name = NULL;
+    json_t *answers = NULL;
+    if (json_object_size(fields))
+        printf("    %-29s %s  %s  %s\n", "field", "models", "margin", "answer");
+    json_object_foreach(fields, name, answers)
+    {
+        const bool is_disputed = json_array_size(answers) > 1 && layouts_field_must_agree(name);
+        for (size_t i = 0; i < json_array_size(answers); i++)
+            print_answer(name, json_array_get(answers, i), is_disputed);
+    }
 }
 
 static void print_layout(const char *name, const json_t *format)
 {
-    const char *field = NULL;
-    json_t *answers = NULL;
-    printf("\nLayout of %s: %lld models, which %s; the least explained is %.0f%%\n", name,
-           number_at(format, "models"),
-           json_is_true(json_object_get(format, "agree")) ? "agree"
-                                                          : "DISAGREE at the fields marked !",
-           100 * json_number_value(json_object_get(format, "least_explained")));
-    printf("    %-29s %s  %s  %s\n", "field", "models", "margin", "answer");
-    json_object_foreach(json_object_get(format, "fields"), field, answers)
-    {
-        for (size_t i = 0; i < json_array_size(answers); i++)
-            print_answer(field, json_array_get(answers, i), json_array_size(answers) > 1);
-    }
+    const json_int_t results = number_at(format, "whole") + number_at(format, "partial");
+    printf("\nModels of %s: %lld whole, %lld partial, %lld failed\n", name,
+           number_at(format, "whole"), number_at(format, "partial"), number_at(format, "failed"));
+    if (number_at(format, "unresolved"))
+        printf("  The layout is unresolved for %lld. To see which fields are open, run: edentool "
+               "layout SOURCE\n",
+               number_at(format, "unresolved"));
+    if (results)
+        printf("  Of the %lld with a result, the least explained is %.0f%%", results,
+               100 * json_number_value(json_object_get(format, "least_explained")));
+    if (results > 1)
+        printf(", and their layouts %s", json_is_true(json_object_get(format, "agree"))
+                                             ? "agree"
+                                             : "DISAGREE at the fields marked !");
+    if (results)
+        printf(".\n");
+    print_fields(json_object_get(format, "fields"));
 }
 
-void report_print(json_t *report)
+void print_report(json_t *report)
 {
     const json_t *archives = json_object_get(report, "archives");
     const json_t *others = json_object_get(report, "other_files");

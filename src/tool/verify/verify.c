@@ -1,5 +1,13 @@
 /* Reads every file of the tree, and tallies what info.json and error.txt say. */
-#include "tool/verify.h"
+#include "tool/verify/verify.h"
+
+#include "tool/path.h"
+#include "tool/reading.h"
+#include "tool/verify/checksum.h"
+#include "tool/verify/layouts.h"
+#include "tool/verify/members.h"
+#include "tool/verify/print.h"
+#include "tool/verify/retail.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -21,33 +29,10 @@ struct place {
     const char *path;
 };
 
-/* What a folder holds, which tells what each of its files means. */
+/* The kinds of file in a folder, which decide how each of them is counted. */
 struct contents {
     bool has_info, has_problem, has_stored;
 };
-
-json_t *member_or_new(json_t *object, const char *key, json_t *(*make)(void))
-{
-    if (!json_object_get(object, key))
-        json_object_set_new(object, key, make());
-    return cli_need(json_object_get(object, key));
-}
-
-const char *text_at(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-json_int_t number_at(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
-void add_to_count(json_t *counts, const char *key, json_int_t amount)
-{
-    json_object_set_new(counts, key, cli_need(json_integer(number_at(counts, key) + amount)));
-}
 
 static json_t *new_tally(void)
 {
@@ -216,8 +201,7 @@ static void check_file(struct verification *verification, struct place place,
     eden_file_discard(file);
 }
 
-/* Content decides what opens, but a file of this name that does not open is
- * what a report is for. */
+/* Reports a file that is named like a PAK or ZAP, but whose content was not recognised as one. */
 static void check_opened(struct verification *verification, struct place place,
                          struct eden_node *folder, const struct eden_entry *entry)
 {
@@ -289,13 +273,12 @@ enum exit_status command_verify(const struct invocation *invocation)
 {
     struct stat source;
     struct verification verification = {
-        /* A file would not have opened otherwise. */
+        /* A source that is a file was recognised, or it would not have opened. */
         .has_found_any = stat(invocation->source, &source) == 0 && !S_ISDIR(source.st_mode),
         .report = cli_need(json_pack("{ss ss s[] so s{}}", "edentool", eden_version(), "result", "",
                                      "archives", "other_files", new_tally(), "layouts")),
     };
-    /* Only the source's last component, since the folders above it are the
-     * owner's private affair. */
+    /* Only the source's last component, since the report is meant to be posted in public. */
     const char *slash = strrchr(invocation->source, '/');
     char *name = cli_format("%s", slash ? slash + 1 : invocation->source);
     for (char *c = name; *c; c++)
@@ -317,7 +300,7 @@ enum exit_status command_verify(const struct invocation *invocation)
         json_dumpf(verification.report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
         printf("\n");
     } else {
-        report_print(verification.report);
+        print_report(verification.report);
     }
     json_decref(verification.report);
     return verification.is_damaged     ? EXIT_DAMAGED

@@ -1,6 +1,8 @@
-/* The algorithm of a PAK's main checksum is unknown. This tries the sub-block CRC over likely
- * ranges. */
-#include "tool/verify.h"
+#include "tool/verify/checksum.h"
+
+#include "cli/cli.h"
+#include "tool/reading.h"
+#include "tool/verify/members.h"
 
 #include <stdlib.h>
 #include <zlib.h>

@@ -1,6 +1,7 @@
-/* Totals that the format research published for retail games. Other regions and versions may
- * differ. */
-#include "tool/verify.h"
+#include "tool/verify/retail.h"
+
+#include "cli/cli.h"
+#include "tool/verify/members.h"
 
 #include <string.h>
 #include <strings.h>
