@@ -8,23 +8,7 @@
 #define ARCHIVE_HOST_HOST_H
 
 #include "archive/catalog.h"
-
-#include <limits.h>
-#include <sys/stat.h>
-
-/* A folder that is reached through a descriptor instead of its path. */
-struct anchor {
-    int descriptor;
-    char path[PATH_MAX];
-};
-
-struct host {
-    struct anchor home;    /* the source if it is a folder, else the folder that holds it */
-    struct anchor covered; /* what the mount hides */
-    int file;              /* the source if it is a file */
-    bool confined;         /* symlinks may not lead out of `home` */
-    struct stat status;    /* of the source */
-};
+#include "archive/host/host_state.h"
 
 void host_init(struct host *host);
 

@@ -1,5 +1,7 @@
 #include "archive/host/host_path.h"
 
+#include "base/span.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef ARCHIVE_HOST_HOST_PATH_H
 #define ARCHIVE_HOST_HOST_PATH_H
 
-#include "archive/host/host.h"
+#include "archive/host/host_state.h"
 
 bool host_path_is_within(const char *path, const char *folder);
 
