@@ -122,6 +122,124 @@ DEFINE_TEST(a_spoiled_bank_is_reported_and_keeps_its_raw_bytes)
     }
 }
 
+enum { PLAIN_PAGE = 131072, MIPPED_PAGE = 174762, TRACK_PAGES = 3, RECORD = 20 };
+
+static struct bytes bank_header(int pages, int page_bytes)
+{
+    struct bytes out = {0};
+    put32(&out, 8 + pages * page_bytes);
+    put16(&out, pages);
+    put16(&out, 2);
+    return out;
+}
+
+/* Page N is blank, but for a first pixel of blue N + 1. Offsets count from `lead` bytes before. */
+static struct bytes bank_of(int pages, int side, int format, size_t lead)
+{
+    const int page_bytes = format == 0x103 ? MIPPED_PAGE : 2 * side * side;
+    struct bytes out = bank_header(pages, page_bytes);
+    for (int page = 0; page < pages; page++) {
+        put16(&out, 0x8001 + page);
+        put_zeros(&out, (size_t)page_bytes - 2);
+    }
+    put32(&out, 0);
+    for (int page = 0; page < pages; page++) {
+        const int fields[] = {side, side, format, 1, side, side};
+        for (size_t i = 0; i < LENGTH_OF(fields); i++)
+            put16(&out, fields[i]);
+        put32(&out, (int64_t)lead + 8 + (int64_t)page * page_bytes);
+        put32(&out, page);
+    }
+    return out;
+}
+
+static struct bytes padded(struct bytes bytes, size_t zeros)
+{
+    put_zeros(&bytes, zeros);
+    return bytes;
+}
+
+static void open_group(struct bytes before, struct bytes bank, struct bytes after)
+{
+    struct bytes payload = {0};
+    put_bytes(&payload, before);
+    put_bytes(&payload, bank);
+    put_bytes(&payload, after);
+    open_bytes("bank.grp", write_envelope(1, 16, payload), NULL);
+}
+
+static void assert_track_pages(int count)
+{
+    assert_false(exists("error.txt"));
+    assert_int_equal(number_at("info.json", "pages"), count);
+    for (uint32_t page = 0; page < TRACK_PAGES; page++) {
+        const struct picture picture = picture_at(writer_format("page_%02u.png", page));
+        assert_int_equal(picture.width, SIDE);
+        assert_int_equal(picture.pixels[0], 0xFF000000 | (page + 1) << 19);
+    }
+}
+
+DEFINE_TEST(page_offsets_count_from_the_bank_or_from_the_envelope)
+{
+    const struct bytes none = {0};
+    for (int format = 3; format <= 0x103; format += 0x100) {
+        for (size_t lead = 0; lead <= 62; lead += 62) {
+            open_group(padded(none, 62), bank_of(TRACK_PAGES, SIDE, format, lead), none);
+            assert_track_pages(TRACK_PAGES);
+        }
+        open_group(padded(none, 62), bank_of(TRACK_PAGES, SIDE, format, 30), none);
+        assert_contains(text_at("error.txt"), "first pixel");
+    }
+}
+
+DEFINE_TEST(data_that_resembles_a_bank_never_costs_the_true_one)
+{
+    const struct bytes none = {0};
+    struct bytes spoiled = bank_of(1, SIDE, 3, 0);
+    set32(&spoiled, spoiled.size - 8, 99);
+    struct bytes size_word = {0};
+    put32(&size_word, 4 + 8 + TRACK_PAGES * PLAIN_PAGE);
+    const struct bytes decoys[] = {
+        bank_header(40, PLAIN_PAGE),                              /* its table lies past the end */
+        bank_header(1, PLAIN_PAGE),                               /* or in blank pixels */
+        padded(bank_header(TRACK_PAGES, PLAIN_PAGE), RECORD - 8), /* or over the true table */
+        size_word,
+        spoiled,
+        bank_of(1, 16, 4, 0), /* sound, but for the PlayStation */
+    };
+    for (size_t i = 0; i < LENGTH_OF(decoys); i++) {
+        open_group(none, bank_of(TRACK_PAGES, SIDE, 3, 0), decoys[i]);
+        assert_track_pages(TRACK_PAGES);
+        for (size_t lead = 0; lead <= decoys[i].size; lead += decoys[i].size) {
+            open_group(decoys[i], bank_of(TRACK_PAGES, SIDE, 3, lead), padded(none, 300));
+            assert_track_pages(TRACK_PAGES);
+        }
+    }
+    open_group(bank_of(1, 16, 3, 0), bank_of(TRACK_PAGES, SIDE, 3, 0), none);
+    assert_track_pages(TRACK_PAGES + 1);
+    open_group(decoys[0], bank_of(1, 64, 4, 0), decoys[0]);
+    assert_string_equal(names_at(""), "raw.bin info.json indices_00.png ");
+}
+
+DEFINE_TEST(a_damaged_bank_in_a_group_is_an_error_whatever_stands_beside_it)
+{
+    const struct bytes none = {0};
+    const struct bytes neighbours[] = {none, bank_of(1, 16, 3, 0), bank_of(1, 16, 4, 0),
+                                       bank_of(1, SIDE, 3, 0)};
+    for (size_t i = 0; i < LENGTH_OF(neighbours); i++) {
+        for (size_t record = 0; record < TRACK_PAGES; record++) {
+            struct bytes bank = bank_of(TRACK_PAGES, SIDE, 3, 0);
+            set32(&bank, bank.size - record * RECORD - 8, 0xFFFFFF);
+            open_group(neighbours[i], bank, neighbours[i]);
+            assert_string_equal(names_at(""), "raw.bin info.json error.txt ");
+        }
+    }
+    struct bytes cut = bank_of(TRACK_PAGES, SIDE, 3, 0);
+    cut.size -= 100;
+    open_group(neighbours[1], cut, none);
+    assert_contains(text_at("error.txt"), "lies outside the resource");
+}
+
 DEFINE_TEST(tim_decodes_in_all_four_modes)
 {
     struct bytes clut = {0};
@@ -177,6 +295,9 @@ int main(void)
         TEST(a_bank_names_the_damaged_model_that_would_have_coloured_it),
         TEST(a_bank_with_no_model_has_indices_and_palettes_only),
         TEST(a_spoiled_bank_is_reported_and_keeps_its_raw_bytes),
+        TEST(page_offsets_count_from_the_bank_or_from_the_envelope),
+        TEST(data_that_resembles_a_bank_never_costs_the_true_one),
+        TEST(a_damaged_bank_in_a_group_is_an_error_whatever_stands_beside_it),
         TEST(tim_decodes_in_all_four_modes),
         TEST(a_tim_stands_beside_its_file_with_every_palette),
     };

@@ -1,86 +1,10 @@
 #include "media/bank.h"
 
 #include "base/limits.h"
+#include "media/bank_search.h"
 
-enum { BANK_TOTAL = 0, BANK_COUNT = 4, BANK_PIXELS = 8, SEPARATOR_BYTES = 4 };
-enum {
-    UPLOAD_WIDTH = 0,
-    UPLOAD_HEIGHT = 2,
-    UPLOAD_FORMAT = 4,
-    UPLOAD_LEVELS = 6,
-    UPLOAD_WIDTH2 = 8,
-    UPLOAD_HEIGHT2 = 10,
-    UPLOAD_DATA = 12,
-    UPLOAD_BYTES = 20
-};
-enum {
-    FORMAT_PC16 = 3,
-    FORMAT_INDICES = 4,
-    FORMAT_RGBA = 6,
-    FORMAT_PALETTES = 16,
-    FORMAT_HAS_MIPS = 0x100
-};
-enum { PLAIN_TRACK_PAGE = 131072, MIPPED_TRACK_PAGE = 174762 };
 /* A damaged sub-block smaller than this was no bank, whatever its first bytes now say. */
 enum { SMALLEST_LIKELY_BANK = 4096 };
-
-static struct image image_of(uint32_t format, uint32_t width, uint32_t height,
-                             enum upload_kind *kind)
-{
-    *kind = UPLOAD_PAGE;
-    if ((format & ~(uint32_t)FORMAT_HAS_MIPS) == FORMAT_RGBA)
-        return (struct image){
-            .width = width, .height = height, .format = PIXELS_RGBA8, .stride = 4 * (size_t)width};
-    if ((format & ~(uint32_t)FORMAT_HAS_MIPS) == FORMAT_PC16)
-        return (struct image){
-            .width = width, .height = height, .format = PIXELS_PC16, .stride = 2 * (size_t)width};
-    *kind = format == FORMAT_INDICES    ? UPLOAD_INDICES
-            : format == FORMAT_PALETTES ? UPLOAD_PALETTES
-                                        : UPLOAD_UNKNOWN;
-    if (*kind == UPLOAD_INDICES)
-        return (struct image){.width = 4 * width,
-                              .height = height,
-                              .format = PIXELS_INDEX4,
-                              .stride = 2 * (size_t)width};
-    if (*kind == UPLOAD_PALETTES)
-        return (struct image){.width = 16,
-                              .height = width * height / 16,
-                              .format = PIXELS_PSX16,
-                              .stride = PALETTE_BYTES};
-    return (struct image){0};
-}
-
-static bool read_upload(struct span record, struct span pixels, struct upload *upload,
-                        struct error *error)
-{
-    const uint32_t height = span_u16(record, UPLOAD_HEIGHT);
-    const uint32_t at = span_u32(record, UPLOAD_DATA);
-    *upload = (struct upload){
-        .words = span_u16(record, UPLOAD_WIDTH),
-        .format = span_u16(record, UPLOAD_FORMAT),
-        .video_x = span_u16(record, UPLOAD_WIDTH2),
-        .video_y = span_u16(record, UPLOAD_HEIGHT2),
-        .data = span_from(pixels, at),
-    };
-    upload->levels = upload->format & FORMAT_HAS_MIPS ? span_u16(record, UPLOAD_LEVELS) : 1;
-    upload->has_position = upload->video_x != upload->words || upload->video_y != height;
-    upload->image = image_of(upload->format, upload->words, height, &upload->kind);
-    upload->image.pixels = upload->data.data;
-    const struct image *image = &upload->image;
-    if (upload->kind == UPLOAD_UNKNOWN)
-        return true;
-    if (!image->width || !image->height || at < BANK_PIXELS ||
-        !span_has(pixels, at, (uint64_t)image->stride * image->height))
-        return fail(error, CAUSE_MALFORMED,
-                    "a texture of %u by %u at offset %u lies outside its bank", upload->words,
-                    height, at);
-    if (image->width > LIMIT_PICTURE_SIDE || image->height > LIMIT_PICTURE_SIDE ||
-        image->width * image->height > LIMIT_PICTURE_PIXELS)
-        return fail(error, CAUSE_LIMIT,
-                    "a texture of %u by %u is past the limit of %d a side and %d pixels",
-                    image->width, image->height, LIMIT_PICTURE_SIDE, LIMIT_PICTURE_PIXELS);
-    return true;
-}
 
 static const uint8_t *end_of(const struct image *image)
 {
@@ -109,61 +33,100 @@ static void add_pages(struct arena *arena, struct bank *bank, const struct uploa
     }
 }
 
-static uint64_t table_at(struct span bytes)
-{
-    return (uint64_t)span_u32(bytes, BANK_TOTAL) + SEPARATOR_BYTES;
-}
-
-static bool read_bank(struct arena *arena, struct span bytes, bool long_records, struct bank *bank,
+static bool read_bank(struct arena *arena, struct span bytes, size_t lead, struct bank *bank,
                       struct error *error)
 {
     const uint32_t count = span_u16(bytes, BANK_COUNT);
-    const struct span pixels = span_slice(bytes, 0, span_u32(bytes, BANK_TOTAL));
-    if (!count || pixels.size < BANK_PIXELS ||
-        !span_holds(bytes, table_at(bytes), count, UPLOAD_BYTES))
+    if (!upload_table_fits(bytes))
         return fail(error, CAUSE_MALFORMED,
                     "the bank's table of %u textures is empty or lies outside the resource", count);
     if (bank->upload_count + count > LIMIT_PICTURES)
         return fail(error, CAUSE_LIMIT, "past the limit of %d textures in one resource",
                     LIMIT_PICTURES);
-    for (size_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         struct upload upload;
-        if (!read_upload(span_slice(bytes, table_at(bytes) + i * UPLOAD_BYTES, UPLOAD_BYTES),
-                         pixels, &upload, error))
+        if (!upload_read(bytes, i, lead, &upload, error))
             return false;
         if (upload.kind != UPLOAD_UNKNOWN && overlaps_earlier(bank, &upload.image))
-            return fail(error, CAUSE_MALFORMED, "texture %zu of the bank overlaps an earlier one",
+            return fail(error, CAUSE_MALFORMED, "texture %u of the bank overlaps an earlier one",
                         i);
         const bool is_psx = upload.kind == UPLOAD_INDICES || upload.kind == UPLOAD_PALETTES;
         if ((is_psx && !bank->is_psx && bank_first(bank, UPLOAD_PAGE)) ||
             (upload.kind == UPLOAD_PAGE && bank->is_psx))
             return fail(error, CAUSE_MALFORMED, "the bank mixes PC and PlayStation textures");
         bank->is_psx |= is_psx;
-        upload.image.stp_alpha = long_records ? OPAQUE : HALF_CLEAR;
         *ARENA_PUSH(arena, bank->uploads, bank->upload_count) = upload;
     }
     return true;
 }
 
-/* By the size identity of PC track pages, or else by the separator and a first record that is
- * sound. */
-static bool starts_bank(struct span bytes)
+static bool has_offset(struct span bytes, size_t offset)
 {
-    const uint32_t total = span_u32(bytes, BANK_TOTAL);
-    const uint32_t count = span_u16(bytes, BANK_COUNT);
-    if (count - 1 >= LIMIT_PICTURES || total <= BANK_PIXELS)
-        return false;
-    if (total == BANK_PIXELS + count * PLAIN_TRACK_PAGE ||
-        total == BANK_PIXELS + count * MIPPED_TRACK_PAGE)
-        return true;
-    if (!span_holds(bytes, table_at(bytes), count, UPLOAD_BYTES) || span_u32(bytes, total) != 0 ||
-        span_u32(bytes, table_at(bytes) + UPLOAD_DATA) != BANK_PIXELS)
-        return false;
-    struct upload first;
+    for (uint32_t i = 0; i < span_u16(bytes, BANK_COUNT); i++)
+        if (upload_offset(bytes, i) == offset)
+            return true;
+    return false;
+}
+
+/* The references do not say whether offsets count from the bank or from the end of the group's
+ * envelope. Under the right base, one texture starts just after the bank's header. */
+static bool read_hit(struct arena *arena, struct span group, const struct bank_hit *hit,
+                     struct bank *bank, struct error *error)
+{
+    const struct span bytes = span_from(group, hit->at);
+    const size_t lead = has_offset(bytes, BANK_PIXELS) ? 0 : hit->at - ENVELOPE_BYTES;
+    if (upload_table_fits(bytes) && !has_offset(bytes, lead + BANK_PIXELS))
+        return fail(error, CAUSE_MALFORMED, "no texture of the bank starts at its first pixel");
+    return read_bank(arena, bytes, lead, bank, error);
+}
+
+static bool has_track_size(const struct bank_hit *hit)
+{
+    return hit->evidence != EVIDENCE_TABLE;
+}
+
+static bool outranks(const struct bank_hit *a, const struct bank_hit *b)
+{
+    return has_track_size(a) != has_track_size(b) ? has_track_size(a) : a->size > b->size;
+}
+
+/* Adds a lesser hit only if all of it is sound, since it may be other data that resembles a bank.
+ */
+static void add_if_sound(struct arena *arena, struct span group, const struct bank_hit *hit,
+                         struct bank *bank)
+{
+    struct bank part = {0};
     struct error ignored;
-    return read_upload(span_from(bytes, table_at(bytes)), span_slice(bytes, 0, total), &first,
-                       &ignored) &&
-           first.kind != UPLOAD_UNKNOWN;
+    if (!read_hit(arena, group, hit, &part, &ignored) || bank_first(&part, UPLOAD_UNKNOWN) ||
+        bank->upload_count + part.upload_count > LIMIT_PICTURES)
+        return;
+    bank->is_psx = part.is_psx;
+    for (size_t i = 0; i < part.upload_count; i++)
+        *ARENA_PUSH(arena, bank->uploads, bank->upload_count) = part.uploads[i];
+}
+
+/* The best hit is the group's bank, and a fault in it is an error. Hits with the size identity are
+ * joined first, so that no other can shift the page numbers of a track. */
+static bool read_group(struct arena *arena, struct span group, struct bank *bank,
+                       struct error *error)
+{
+    const struct bank_hits hits = bank_search(arena, group);
+    const struct bank_hit *best = hits.items;
+    for (size_t i = 1; i < hits.count; i++)
+        if (outranks(&hits.items[i], best))
+            best = &hits.items[i];
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < hits.count; i++) {
+            const struct bank_hit *hit = &hits.items[i];
+            if (has_track_size(hit) != (pass == 0) || hit->is_psx != best->is_psx)
+                continue;
+            if (outranks(best, hit))
+                add_if_sound(arena, group, hit, bank);
+            else if (!read_hit(arena, group, hit, bank, error))
+                return false;
+        }
+    }
+    return true;
 }
 
 bool bank_parse(struct arena *arena, struct span bytes, bool long_records, struct bank *bank,
@@ -171,20 +134,14 @@ bool bank_parse(struct arena *arena, struct span bytes, bool long_records, struc
 {
     *bank = (struct bank){0};
     if (has_envelope(bytes, 1, 1) &&
-        !read_bank(arena, span_from(bytes, ENVELOPE_BYTES), long_records, bank, error))
+        !read_bank(arena, span_from(bytes, ENVELOPE_BYTES), 0, bank, error))
         return false;
-    /* In a type-16 group, a build path and other resources stand around the bank. */
-    const size_t end = has_envelope(bytes, 1, 16) ? bytes.size : 0;
-    for (size_t at = ENVELOPE_BYTES; at < end; at++) {
-        const struct span rest = span_from(bytes, at);
-        if (!starts_bank(rest))
-            continue;
-        if (!read_bank(arena, rest, long_records, bank, error))
-            return false;
-        at += (size_t)table_at(rest) + (size_t)span_u16(rest, BANK_COUNT) * UPLOAD_BYTES - 1;
-    }
-    for (size_t i = 0; i < bank->upload_count; i++)
+    if (has_envelope(bytes, 1, 16) && !read_group(arena, bytes, bank, error))
+        return false;
+    for (size_t i = 0; i < bank->upload_count; i++) {
+        bank->uploads[i].image.stp_alpha = long_records ? OPAQUE : HALF_CLEAR;
         add_pages(arena, bank, &bank->uploads[i]);
+    }
     return true;
 }
 

@@ -3,18 +3,7 @@
 #define MEDIA_BANK_H
 
 #include "media/format.h"
-
-enum upload_kind { UPLOAD_UNKNOWN, UPLOAD_PAGE, UPLOAD_INDICES, UPLOAD_PALETTES };
-
-struct upload {
-    enum upload_kind kind;
-    uint32_t format, levels;
-    uint32_t words;            /* its width as stored */
-    uint32_t video_x, video_y; /* where it goes in video memory, if `has_position` */
-    bool has_position;
-    struct image image;
-    struct span data; /* from its pixels to the end of the bank's */
-};
+#include "media/upload.h"
 
 struct bank {
     uint32_t sub_block;
@@ -27,7 +16,7 @@ struct bank {
     bool is_psx;
 };
 
-/* Finds the banks of a resource and joins them. Having none is no failure. */
+/* Finds the banks of a resource and joins them. A resource with none gives no uploads. */
 bool bank_parse(struct arena *arena, struct span bytes, bool long_records, struct bank *bank,
                 struct error *error);
 
