@@ -54,6 +54,19 @@ DEFINE_TEST(a_script_reads_the_same_however_it_is_saved)
                         "002_Corse_3_4_(b)");
 }
 
+DEFINE_TEST(a_script_loses_its_nuls_wherever_they_stand)
+{
+    static const char plain[] = "ADDSPECIALE 2 \"\xC9tape 1\"\r\n";
+    static const char strewn[] = "\0\0ADD\0SPECIALE 0\0002 \"\xC9ta\0\0pe 1\"\0";
+    const struct bytes little = widen(plain, false);
+    const struct bytes big = widen(plain, true);
+    const struct bytes scripts[] = {bytes_of(little.data + 2, little.size - 2),
+                                    bytes_of(big.data + 2, big.size - 2),
+                                    bytes_of(strewn, sizeof strewn)};
+    for (size_t i = 0; i < LENGTH_OF(scripts); i++)
+        assert_string_equal(names_under(scripts[i]), "archive.json 000 001 002_Étape_1 003 ");
+}
+
 DEFINE_TEST(any_keyword_names_a_car_and_a_label_stays_text)
 {
     assert_string_equal(
@@ -129,6 +142,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_script_reads_the_same_however_it_is_saved),
+        TEST(a_script_loses_its_nuls_wherever_they_stand),
         TEST(any_keyword_names_a_car_and_a_label_stays_text),
         TEST(a_row_about_one_block_costs_no_other_its_label),
         TEST(only_the_script_of_the_same_name_counts_and_it_may_be_in_a_zap),

@@ -7,7 +7,9 @@
 
 enum { INVALID_CODE = 0x110000 };
 
-char *text_decode(struct arena *arena, struct span bytes, const char *encoding, char stand_in)
+/* A NUL becomes `for_nul`, or is dropped if that is NUL too. */
+static char *decode(struct arena *arena, struct span bytes, const char *encoding, char stand_in,
+                    char for_nul)
 {
     /* No input byte of the encodings in use becomes more than three of UTF-8. */
     size_t room = 3 * bytes.size;
@@ -29,10 +31,17 @@ char *text_decode(struct arena *arena, struct span bytes, const char *encoding, 
         room--;
     }
     iconv_close(converter);
-    for (char *c = text; c < out; c++)
-        if (*c == '\0')
-            *c = stand_in;
+    char *end = text;
+    for (const char *c = text; c < out; c++)
+        if (*c || for_nul)
+            *end++ = (char)(*c ? *c : for_nul);
+    *end = '\0';
     return text;
+}
+
+char *text_decode(struct arena *arena, struct span bytes, const char *encoding, char stand_in)
+{
+    return decode(arena, bytes, encoding, stand_in, stand_in);
 }
 
 char *text_decode_file(struct arena *arena, struct span bytes, const char *otherwise)
@@ -43,9 +52,9 @@ char *text_decode_file(struct arena *arena, struct span bytes, const char *other
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         const size_t length = strlen(marks[i].mark);
         if (span_matches(bytes, 0, marks[i].mark, length))
-            return text_decode(arena, span_from(bytes, length), marks[i].encoding, ' ');
+            return decode(arena, span_from(bytes, length), marks[i].encoding, ' ', '\0');
     }
-    return text_decode(arena, bytes, otherwise, ' ');
+    return decode(arena, bytes, otherwise, ' ', '\0');
 }
 
 char *text_of_field(struct arena *arena, struct span field)

@@ -9,7 +9,9 @@
  * becomes `stand_in`. */
 char *text_decode(struct arena *arena, struct span bytes, const char *encoding, char stand_in);
 
-/* A whole text file: in the encoding that its byte-order mark names, else in `otherwise`. */
+/* A whole text file: in the encoding that its byte-order mark names, else in `otherwise`.
+ * NULs are dropped, which removes padding and also reads Latin-1 text in UTF-16 that has no mark.
+ */
 char *text_decode_file(struct arena *arena, struct span bytes, const char *otherwise);
 
 /* A stored CP1252 field that ends at its first NUL, as one safe line. */
