@@ -135,7 +135,7 @@ static void print_layout(const char *name, const json_t *format)
     if (results > 1)
         printf(", and their layouts %s", json_is_true(json_object_get(format, "agree"))
                                              ? "agree"
-                                             : "DISAGREE at the fields marked !");
+                                             : "DISAGREE where marked with ! below");
     if (results)
         printf(".\n");
     print_fields(json_object_get(format, "fields"));
