@@ -95,6 +95,12 @@ EDEN_API struct eden_node *eden_parent(const struct eden_node *folder);
 /* For a listed folder that holds archive.json, the PAK itself as a file; else NULL. */
 EDEN_API struct eden_node *eden_archive_file(const struct eden_node *folder);
 
+/*
+ * For a listed folder that is a PAK with models, or a loose model: an unlisted file with their
+ * layouts, as edenfs-layout(5) describes. Else NULL.
+ */
+EDEN_API struct eden_node *eden_layout_file(const struct eden_node *folder, bool with_columns);
+
 /* The name that an alias stands for, or NULL for any other node. */
 EDEN_API const char *eden_alias_target(const struct eden_node *node);
 

@@ -30,11 +30,14 @@ struct sound {
     struct fact origin[2]; /* bank and sample, or file and channel */
 };
 
+struct layout;
+
 struct model {
     const char *format;
-    const struct scene *scene; /* NULL where nothing resolved */
-    bool unplaced;             /* its meshes are each in their own coordinates */
-    double explained;          /* share of its non-zero bytes */
+    const struct scene *scene;   /* NULL where nothing resolved */
+    const struct layout *layout; /* that it was read with, or NULL */
+    bool unplaced;               /* its meshes are each in their own coordinates */
+    double explained;            /* share of its non-zero bytes */
     struct report report;
 };
 

@@ -28,6 +28,13 @@ void report_note(struct report *report, const char *format, ...)
     *ARENA_PUSH(report->arena, report->notes, report->note_count) = note;
 }
 
+void report_assumption(struct report *report, const char *text)
+{
+    report_note(report, "%s", text);
+    *ARENA_PUSH(report->arena, report->assumptions, report->assumption_count) =
+        report->notes[report->note_count - 1];
+}
+
 static struct fact *find_fact(struct report *report, const char *name)
 {
     for (size_t i = 0; i < report->fact_count; i++)
@@ -61,16 +68,9 @@ void report_layer(struct report *report, const char *name, enum basis basis)
     *ARENA_PUSH(report->arena, report->layers, report->layer_count) = (struct layer){name, basis};
 }
 
-void report_gap(struct report *report, const char *layer, const struct error *why)
+void report_gap(struct report *report, const char *layer, const char *missing,
+                const struct error *why)
 {
     report_layer(report, layer, BASIS_UNRESOLVED);
-    report_problem(report, why->cause, "%s: %s", layer, why->text);
-}
-
-void report_finding(struct report *report, struct finding finding)
-{
-    finding.name = arena_format(report->arena, "%s", finding.name);
-    if (finding.choice)
-        finding.choice = arena_format(report->arena, "%s", finding.choice);
-    *ARENA_PUSH(report->arena, report->findings, report->finding_count) = finding;
+    report_problem(report, why->cause, "%s: %s: %s", layer, missing, why->text);
 }

@@ -24,35 +24,19 @@ struct layer {
     enum basis basis;
 };
 
-enum { MOST_TWINS = 6 };
-
-/* A place in a record. Twins are other offsets that hold the same values in every record. */
-struct field {
-    uint16_t offset;
-    uint8_t width;
-    uint8_t twin_count;
-    uint16_t twins[MOST_TWINS];
-};
-
-/* The solver's answer to one question: a field, or a choice that is no field, or both. */
-struct finding {
-    const char *name, *choice;
-    struct field field;
-    double margin; /* 1 where nothing else fitted; near 0 where something nearly won */
-};
-
 struct report {
     struct arena *arena;
     struct problem *problems; /* what is missing from the result */
     const char **notes;       /* harmless quirks, and assumptions */
     struct fact *facts;
     struct layer *layers;
-    struct finding *findings;
-    size_t problem_count, note_count, fact_count, layer_count, finding_count;
+    const char **assumptions; /* the notes that a model file repeats */
+    size_t problem_count, note_count, fact_count, layer_count, assumption_count;
 };
 
 void report_problem(struct report *report, enum cause cause, const char *format, ...)
     PRINTF_LIKE(3, 4);
+void report_assumption(struct report *report, const char *text);
 void report_note(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Adds to the number of this name. Names are never copied. */
@@ -61,9 +45,8 @@ void report_text(struct report *report, const char *name, const char *text);
 
 /* A layer rests on the weakest basis that it is given. */
 void report_layer(struct report *report, const char *name, enum basis basis);
-/* Marks the layer unresolved, and says why. */
-void report_gap(struct report *report, const char *layer, const struct error *why);
-
-void report_finding(struct report *report, struct finding finding);
+/* Marks the layer unresolved, and says how much is missing and why. */
+void report_gap(struct report *report, const char *layer, const char *missing,
+                const struct error *why);
 
 #endif

@@ -110,6 +110,28 @@ char *arena_format(struct arena *arena, const char *format, ...)
     return text;
 }
 
+void arena_join_run(struct arena *arena, const struct arena *running)
+{
+    arena->escape = running->escape;
+    arena->error = running->error;
+}
+
+void arena_reset(struct arena *arena)
+{
+    struct arena_block *kept = arena->blocks;
+    if (!kept || !kept->used)
+        return;
+    arena->blocks = kept->next;
+    arena_free(arena);
+    ASAN_UNPOISON_MEMORY_REGION(kept->data, kept->used);
+    memset(kept->data, 0, kept->used);
+    ASAN_POISON_MEMORY_REGION(kept->data, kept->used);
+    kept->next = NULL;
+    kept->used = 0;
+    arena->blocks = kept;
+    arena->bytes = kept->size;
+}
+
 void arena_free(struct arena *arena)
 {
     while (arena->blocks) {

@@ -43,6 +43,12 @@ void *arena_grow(struct arena *arena, void *items, size_t count, size_t size);
 
 char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Lets `arena` allocate inside the current run of another, which a shortage then abandons. */
+void arena_join_run(struct arena *arena, const struct arena *running);
+
+/* Like arena_free(), but keeps a block for what is allocated next. */
+void arena_reset(struct arena *arena);
+
 void arena_free(struct arena *arena);
 
 #endif

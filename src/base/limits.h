@@ -48,7 +48,14 @@ enum {
     LIMIT_TRIANGLES = 500000,
     /* Pixels visited for one preview. A car takes under a million. */
     LIMIT_PREVIEW_PIXELS = 50000000,
-    /* Records and faces examined for one resource. A retail-sized scene takes about a million. */
+    /* Records in a list that ends in a mark. A mesh has a few face lists. */
+    LIMIT_MARKED_LIST = 1024,
+    /* Faces of a PlayStation car times the materials tried for each. A retail car needs 30,000. */
+    LIMIT_MATERIAL_LOOKUPS = 50000000,
+    /* Scenes that one layout is solved on, and their bytes. */
+    LIMIT_SAMPLED_SCENES = 32,
+    LIMIT_SAMPLED_BYTES = 96 << 20,
+    /* Records and faces examined for one question. Retail-sized scenes take about a million. */
     LIMIT_SOLVER_STEPS = 30000000,
 };
 

@@ -141,6 +141,8 @@ void obj_append(struct buffer *out, const struct model *model, const char *mtl_n
     buffer_print(out, "# edenfs: %s, %c up\n", model->format, options->z_up ? 'Z' : 'Y');
     for (size_t i = 0; i < model->report.problem_count; i++)
         write_line(out, "# INCOMPLETE: ", model->report.problems[i].text);
+    for (size_t i = 0; i < model->report.assumption_count; i++)
+        write_line(out, "# ASSUMED: ", model->report.assumptions[i]);
     write_line(out, "mtllib ", mtl_name);
     for (size_t i = 0; i < scene->object_count; i++)
         write_object(&writer, &scene->objects[i]);

@@ -3,9 +3,6 @@
 #include "base/limits.h"
 #include "media/bank_search.h"
 
-/* A damaged sub-block smaller than this was no bank, whatever its first bytes now say. */
-enum { SMALLEST_LIKELY_BANK = 4096 };
-
 static const uint8_t *end_of(const struct image *image)
 {
     return image->pixels + image->stride * image->height;
@@ -143,37 +140,6 @@ bool bank_parse(struct arena *arena, struct span bytes, bool long_records, struc
         add_pages(arena, bank, &bank->uploads[i]);
     }
     return true;
-}
-
-bool bank_load(struct decode *decode, uint32_t sub_block, struct bank *bank, struct error *error)
-{
-    const struct block_view *block = decode->block;
-    const struct probe *probe = block->look(block, sub_block);
-    const bool may_have_been_bank =
-        probe->kind == KIND_DATA && probe->source->size >= SMALLEST_LIKELY_BANK;
-    struct span bytes;
-    *bank = (struct bank){0};
-    if (probe->kind != KIND_TEXTURES && !may_have_been_bank)
-        return true;
-    const bool done = block->load(block, sub_block, &bytes, error) &&
-                      bank_parse(decode->arena, bytes, block->long_records, bank, error);
-    bank->sub_block = sub_block;
-    return done;
-}
-
-bool bank_before(struct decode *decode, bool wants_psx, struct bank *bank, struct error *why)
-{
-    for (uint32_t i = decode->block->self; i-- > 0;) {
-        struct error damage;
-        if (!bank_load(decode, i, bank, &damage))
-            return fail(why, CAUSE_MISSING,
-                        "their bank may be sub-block %02u, which cannot be read", i);
-        if (bank->upload_count)
-            return bank->is_psx == wants_psx ||
-                   fail(why, CAUSE_MISSING, "the bank in sub-block %02u is for another platform",
-                        i);
-    }
-    return fail(why, CAUSE_MISSING, "no texture bank stands before this model in its block");
 }
 
 const struct upload *bank_first(const struct bank *bank, enum upload_kind kind)

@@ -20,13 +20,6 @@ struct bank {
 bool bank_parse(struct arena *arena, struct span bytes, bool long_records, struct bank *bank,
                 struct error *error);
 
-/* The bank of one sub-block, which has no uploads if that holds none. */
-bool bank_load(struct decode *decode, uint32_t sub_block, struct bank *bank, struct error *error);
-
-/* The nearest bank before the resource.
- * One that is damaged is not passed over for an earlier one. */
-bool bank_before(struct decode *decode, bool wants_psx, struct bank *bank, struct error *why);
-
 const struct upload *bank_first(const struct bank *bank, enum upload_kind kind);
 
 /* 16 words, or nothing past the last palette. */

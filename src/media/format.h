@@ -42,6 +42,8 @@ struct block_view {
                  struct error *error);
 };
 
+struct model_archive;
+
 struct decode {
     struct arena *arena;   /* becomes the asset's */
     struct arena *scratch; /* is freed after the decode */
@@ -49,7 +51,7 @@ struct decode {
     struct span bytes; /* all of the source, except for formats that stream */
     const struct block_view *block;
     struct asset *asset;
-    uint64_t steps; /* of the solver */
+    const struct model_archive *archive; /* NULL where no model stands in the same archive */
 };
 
 static inline bool has_envelope(struct span bytes, uint32_t first, uint32_t type)
@@ -65,10 +67,6 @@ static inline bool kind_is_model(enum kind kind)
 
 /* A probe says whether the resource is its own.
  * A decode that fails leaves nothing but its error. */
-bool textures_probe(struct probe *probe);
-bool textures_decode(struct decode *decode, struct error *error);
-bool models_probe(struct probe *probe);
-bool models_decode(struct decode *decode, struct error *error);
 bool sound_group_probe(struct probe *probe);
 bool sound_group_decode(struct decode *decode, struct error *error);
 bool vag_probe(struct probe *probe);

@@ -89,7 +89,7 @@ static int take_argument(void *context, const char *argument, int key, struct fu
     if (*argument == '-')
         return take_flag(arguments, argument);
     if (eden_is_option(argument))
-        return fuse_opt_add_opt(&arguments->eden_options, argument);
+        return fuse_opt_add_opt_escaped(&arguments->eden_options, argument);
     if (strncmp(argument, "uid=", 4) == 0 || strncmp(argument, "gid=", 4) == 0)
         return read_id(argument, *argument == 'u' ? &arguments->uid : &arguments->gid);
     arguments->shared |=

@@ -1,6 +1,7 @@
 /* edentool: the tree of edenfs, with no FUSE. */
 #include "tool/cat.h"
 #include "tool/extract.h"
+#include "tool/layout.h"
 #include "tool/ls.h"
 #include "tool/verify/verify.h"
 #include "tool/workers.h"
@@ -19,6 +20,7 @@ static const struct command {
     {"ls", "[-l] [-R] [--json] SOURCE [PATH]", "lRj", 0, 1, command_ls},
     {"cat", "SOURCE PATH", "", 1, 1, command_cat},
     {"extract", "[--force] SOURCE DIR [PATTERN...]", "F", 1, SIZE_MAX, command_extract},
+    {"layout", "[--columns] SOURCE", "c", 0, 0, command_layout},
     {"verify", "[--json] SOURCE", "j", 0, 0, command_verify},
 };
 
@@ -37,6 +39,7 @@ static enum exit_status print_help(void)
            "    -l              also show sizes\n"
            "    -R              also list subfolders\n"
            "    --json          print JSON\n"
+           "    --columns       add statistics of the bytes that no field explains\n"
            "    --force         extract into a folder that is not empty, replacing files\n"
            "    -h, --help      print this help\n"
            "    -V, --version   print the version\n"
@@ -69,7 +72,7 @@ static enum exit_status choose_command(char **words, size_t count, const char *f
 {
     if (!count)
         return cli_fail(EXIT_USAGE,
-                        "give a command: ls, cat, extract or verify; see edentool --help");
+                        "give a command: ls, cat, extract, layout or verify; see edentool --help");
     const struct command *command = commands;
     while (command < commands + COMMAND_COUNT && strcmp(command->name, words[0]) != 0)
         command++;
@@ -85,6 +88,7 @@ static enum exit_status choose_command(char **words, size_t count, const char *f
         .is_long = strchr(flags, 'l'),
         .recursive = strchr(flags, 'R'),
         .as_json = strchr(flags, 'j'),
+        .with_columns = strchr(flags, 'c'),
         .force = strchr(flags, 'F'),
     };
     return run_command(command, &invocation, options);
@@ -92,11 +96,10 @@ static enum exit_status choose_command(char **words, size_t count, const char *f
 
 static enum exit_status run(int argc, char **argv, char **options)
 {
-    static const struct option long_options[] = {{"json", no_argument, NULL, 'j'},
-                                                 {"force", no_argument, NULL, 'F'},
-                                                 {"help", no_argument, NULL, 'h'},
-                                                 {"version", no_argument, NULL, 'V'},
-                                                 {0}};
+    static const struct option long_options[] = {
+        {"json", no_argument, NULL, 'j'},    {"force", no_argument, NULL, 'F'},
+        {"columns", no_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'V'}, {0}};
     char flags[8] = "";
     for (int flag = 0; (flag = getopt_long(argc, argv, ":lRo:hV", long_options, NULL)) != -1;) {
         if (flag == 'h')

@@ -1,5 +1,7 @@
 #include "tool/reading.h"
 
+#include "cli/cli.h"
+
 enum { PIECE_BYTES = 256 << 10, LARGEST_DIRECT_PIECE = 8 << 20 };
 
 bool read_in_pieces(struct eden_file *file, piece_taker *take, void *context,
@@ -15,4 +17,14 @@ bool read_in_pieces(struct eden_file *file, piece_taker *take, void *context,
             return false;
     }
     return true;
+}
+
+json_t *load_json(struct eden_node *node, struct eden_error *error)
+{
+    struct eden_file *file = eden_file_open(node, error);
+    size_t size = 0;
+    const char *text = file ? eden_file_view(file, 0, SIZE_MAX, &size) : NULL;
+    json_t *json = text ? cli_need(json_loadb(text, size, 0, NULL)) : NULL;
+    eden_file_close(file);
+    return json;
 }

@@ -70,6 +70,12 @@ struct eden_node *eden_parent(const struct eden_node *folder)
     return folder->type == EDEN_FOLDER ? &((const struct folder *)folder)->parent->node : NULL;
 }
 
+struct eden_node *eden_layout_file(const struct eden_node *folder, bool with_columns)
+{
+    return folder->type == EDEN_FOLDER ? ((const struct folder *)folder)->layout_files[with_columns]
+                                       : NULL;
+}
+
 struct eden_node *eden_archive_file(const struct eden_node *folder)
 {
     return folder->type == EDEN_FOLDER ? ((const struct folder *)folder)->archive_file : NULL;

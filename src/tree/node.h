@@ -30,7 +30,8 @@ struct folder {
     /* Whether a name in it could end in this extension. NULL if any could. */
     bool (*may_hold)(const struct folder *folder, const char *extension);
     unsigned depth, archive_depth;
-    struct eden_node *archive_file; /* of a PAK, once it is filled */
+    struct eden_node *archive_file;    /* of a PAK, once it is filled */
+    struct eden_node *layout_files[2]; /* of an archive with models: plain, and with columns */
 
     pthread_mutex_t lock;
     atomic_bool is_filled;
@@ -45,6 +46,7 @@ struct folder {
 
 struct eden_tree {
     struct options options;
+    const struct pins *pins; /* from the layout file, or NULL */
     struct host host;
     struct cache cache;
     struct read_ahead *read_ahead;

@@ -1,12 +1,14 @@
 #include "tree/options.h"
 
+#include "base/text.h"
+
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DEFAULT_CACHE = 256 << 20, LONGEST_OPTION = 64 };
+enum { DEFAULT_CACHE = 256 << 20, LONGEST_OPTION = PATH_MAX };
 
-enum name { CACHE, UP, SCALE, COMPRESS, MIPS, IGNORE_CRC, UNKNOWN };
+enum name { CACHE, UP, SCALE, WHEELS, LAYOUT, COMPRESS, MIPS, IGNORE_CRC, UNKNOWN };
 
 static const struct {
     const char *name, *takes;
@@ -14,6 +16,8 @@ static const struct {
     {"cache", "a size such as 512k, 64M or 1G"},
     {"up", "y or z"},
     {"scale", "a number from 0.000001 to 1000000, with a point for decimals"},
+    {"wheels", "arches or stored"},
+    {"layout", "the path of a layout file"},
     {"compress", "no value"},
     {"mips", "no value"},
     {"ignore_crc", "no value"},
@@ -74,6 +78,12 @@ static bool apply(enum name name, const char *value, struct options *options)
     case SCALE:
         options->export.scale = read_number(value ? value : "", &end);
         return !*end && options->export.scale >= 1e-6 && options->export.scale <= 1e6;
+    case WHEELS:
+        options->keeps_wheels = value && text_compare_folded(value, "stored") == 0;
+        return options->keeps_wheels || (value && text_compare_folded(value, "arches") == 0);
+    case LAYOUT:
+        snprintf(options->layout_path, sizeof options->layout_path, "%s", value ? value : "");
+        return value && *value;
     default:
         *(name == COMPRESS ? &options->export.compress
           : name == MIPS   ? &options->mips
@@ -82,21 +92,32 @@ static bool apply(enum name name, const char *value, struct options *options)
     }
 }
 
+/* Up to the next comma. As in libfuse, a backslash makes the next character plain. */
+static size_t take_option(const char **text, char option[LONGEST_OPTION])
+{
+    size_t length = 0;
+    for (; **text && **text != ','; ++*text, length++) {
+        *text += **text == '\\' && (*text)[1];
+        option[min_size(length, LONGEST_OPTION - 1)] = **text;
+    }
+    option[min_size(length, LONGEST_OPTION - 1)] = '\0';
+    *text += **text == ',';
+    return length;
+}
+
 bool options_parse(const char *text, struct options *options, struct error *error)
 {
     *options = (struct options){.cache_bytes = DEFAULT_CACHE, .export.scale = 1};
     while (text && *text) {
         char option[LONGEST_OPTION];
-        const size_t length = strcspn(text, ",");
-        snprintf(option, sizeof option, "%.*s", (int)min_size(length, sizeof option), text);
-        text += length + (text[length] == ',');
+        const size_t length = take_option(&text, option);
         const enum name name = find_name(option);
         const char *equals = strchr(option, '=');
         if (length && name == UNKNOWN)
-            return fail(error, CAUSE_MALFORMED, "unknown option \"%s\"", option);
+            return fail(error, CAUSE_MALFORMED, "unknown option \"%.64s\"", option);
         if (length &&
             (length >= sizeof option || !apply(name, equals ? equals + 1 : NULL, options)))
-            return fail(error, CAUSE_MALFORMED, "bad option \"%s\": %s takes %s", option,
+            return fail(error, CAUSE_MALFORMED, "bad option \"%.64s\": %s takes %s", option,
                         known[name].name, known[name].takes);
     }
     return true;

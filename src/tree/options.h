@@ -4,10 +4,13 @@
 
 #include "export/model.h"
 
+#include <linux/limits.h>
+
 struct options {
     size_t cache_bytes;
     struct export_options export;
-    bool mips, ignore_crc;
+    bool mips, ignore_crc, keeps_wheels;
+    char layout_path[PATH_MAX]; /* empty for none */
 };
 
 bool options_know(const char *option);

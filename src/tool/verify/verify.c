@@ -137,16 +137,6 @@ static void add_container_problem(struct verification *verification, struct plac
     add_problem(place, cause, problem);
 }
 
-static json_t *load_json(struct eden_node *node, struct eden_error *error)
-{
-    struct eden_file *file = eden_file_open(node, error);
-    size_t size = 0;
-    const char *text = file ? eden_file_view(file, 0, SIZE_MAX, &size) : NULL;
-    json_t *json = text ? cli_need(json_loadb(text, size, 0, NULL)) : NULL;
-    eden_file_close(file);
-    return json;
-}
-
 static json_t *begin_archive(struct verification *verification, struct place place,
                              const char *name, struct eden_node *folder, const json_t *info)
 {

@@ -1,9 +1,13 @@
 #include "tree/folders/formats.h"
 
+#include "model/decode/models.h"
+#include "model/decode/textures.h"
+#include "model/read/roots.h"
+
 static const struct format formats[] = {
     {"texture_bank", textures_probe, textures_decode, .yields[ITEM_PICTURE] = true,
      .has_folder = true},
-    {"model", models_probe, models_decode, .yields[ITEM_MODEL] = true, .has_folder = true},
+    {"model", roots_probe, models_decode, .yields[ITEM_MODEL] = true, .has_folder = true},
     {"sound_group", sound_group_probe, sound_group_decode, .streams = true,
      .yields[ITEM_SOUND] = true, .has_folder = true},
     {"executable", executable_probe, executable_decode, .streams = true},

@@ -1,11 +1,6 @@
 #include "tree/folders/info.h"
 
-#include "export/json.h"
-
-static json_t *json_share(double value)
-{
-    return json_real(round(value * 1000) / 1000);
-}
+#include "model/layout_json.h"
 
 static void put_facts(struct buffer *out, json_t *object, const struct fact *facts, size_t count)
 {
@@ -29,25 +24,6 @@ static void put_remarks(struct buffer *out, json_t *object, const struct report 
     json_put(out, object, "notes", notes);
 }
 
-static json_t *describe_finding(struct buffer *out, const struct finding *finding)
-{
-    json_t *object = json_object();
-    if (finding->field.width) {
-        json_put_number(out, object, "offset", finding->field.offset);
-        json_put_number(out, object, "width", finding->field.width);
-    }
-    if (finding->field.twin_count) {
-        json_t *twins = json_array();
-        for (size_t i = 0; i < finding->field.twin_count; i++)
-            json_push(out, twins, json_integer(finding->field.twins[i]));
-        json_put(out, object, "equal_at", twins);
-    }
-    if (finding->choice)
-        json_put(out, object, "choice", json_string(finding->choice));
-    json_put(out, object, "margin", json_share(finding->margin));
-    return object;
-}
-
 static json_t *describe_model(struct buffer *out, const struct asset *asset, size_t index,
                               const char *file)
 {
@@ -56,20 +32,17 @@ static json_t *describe_model(struct buffer *out, const struct asset *asset, siz
     const struct report *report = &model->report;
     json_t *counts = json_object();
     json_t *layers = json_object();
-    json_t *layout = json_object();
     put_facts(out, counts, report->facts, report->fact_count);
     for (size_t i = 0; i < report->layer_count; i++)
         json_put(out, layers, report->layers[i].name, json_string(bases[report->layers[i].basis]));
-    for (size_t i = 0; i < report->finding_count; i++)
-        json_put(out, layout, report->findings[i].name,
-                 describe_finding(out, &report->findings[i]));
     json_t *object = json_object();
     json_put(out, object, "file", model->scene ? json_string(file) : json_null());
     json_put(out, object, "format", json_string(model->format));
     json_put(out, object, "explained", json_share(model->explained));
     json_put(out, object, "counts", counts);
     json_put(out, object, "layers", layers);
-    json_put(out, object, "layout", layout);
+    json_put(out, object, "layout",
+             model->layout ? layout_to_json(out, model->layout) : json_object());
     put_remarks(out, object, report);
     return object;
 }

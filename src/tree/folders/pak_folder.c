@@ -1,8 +1,9 @@
 #include "tree/folders/pak_folder.h"
 
+#include "base/json.h"
 #include "base/text.h"
-#include "export/json.h"
 #include "media/labels.h"
+#include "tree/folders/layouts.h"
 #include "tree/folders/pak_labels.h"
 #include "tree/folders/resource_folder.h"
 
@@ -172,8 +173,14 @@ bool pak_folder_fill(struct folder *folder, const struct pak *pak, const struct 
     folder_add(folder, "archive.json", &info->file.node);
     if (!pak_labels_from_scripts(&folder->arena, pak, holding, info->labels, error))
         return false;
-    for (uint32_t i = 0; i < pak->block_count; i++)
+    struct block **occupied = ARENA_NEW(&folder->arena, struct block *, pak->block_count);
+    size_t count = 0;
+    for (uint32_t i = 0; i < pak->block_count; i++) {
         if (!add_block(folder, info, i, error))
             return false;
+        if (info->blocks[i])
+            occupied[count++] = &info->blocks[i]->block;
+    }
+    layouts_attach(folder, folder, occupied, count);
     return true;
 }

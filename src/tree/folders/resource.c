@@ -9,7 +9,9 @@ struct job {
     struct resource *resource;
     struct decoded *decoded;
     struct arena scratch;
-    const struct error *failure; /* of the first attempt */
+    const struct error *failure;                           /* of the first attempt */
+    void (*visitor)(struct decode *decode, void *context); /* instead of the format, if set */
+    void *context;
 };
 
 bool resource_probe(struct resource *resource, const struct source *source,
@@ -59,14 +61,22 @@ static bool decode_job(struct arena *scratch, void *context, struct error *error
     const struct resource *resource = job->resource;
     struct decoded *decoded = job->decoded;
     const struct source *origin = resource->raw->origin;
-    struct decode decode = {&decoded->arena, scratch, origin, .block = &job->view,
-                            .asset = &decoded->asset};
+    struct decode decode = {&decoded->arena,
+                            scratch,
+                            origin,
+                            .block = &job->view,
+                            .asset = &decoded->asset,
+                            .archive = resource->block->archive};
     if (origin->unpack || (resource->format && !resource->format->streams)) {
         if (!load(&job->view, job->view.self, &decode.bytes, error)) {
             decoded->is_damaged = resource->record != NULL;
             return false;
         }
         decode.source = source_of_span(&decoded->arena, decode.bytes);
+    }
+    if (job->visitor) {
+        job->visitor(&decode, job->context);
+        return true;
     }
     if (resource->format && !resource->format->decode(&decode, error))
         return false;
@@ -103,6 +113,31 @@ static void destroy_decoded(struct cache_value *value)
     free(value);
 }
 
+static struct job job_of(struct resource *resource, struct decoded *decoded)
+{
+    decoded->cache = resource->raw->cache;
+    return (struct job){
+        .view = {resource->block->count, resource_index(resource), resource->block->long_records,
+                 look, load},
+        .resource = resource,
+        .decoded = decoded,
+    };
+}
+
+bool resource_visit(struct resource *resource,
+                    void (*visitor)(struct decode *decode, void *context), void *context,
+                    struct error *error)
+{
+    struct decoded decoded = {0};
+    struct job job = job_of(resource, &decoded);
+    job.visitor = visitor;
+    job.context = context;
+    const bool done = arena_run(&decoded.arena, asset_job, &job, error);
+    arena_free(&job.scratch);
+    empty_decoded(&decoded);
+    return done || !error_is_transient(error);
+}
+
 static struct cache_value *make_decoded(void *context, struct error *error)
 {
     struct resource *resource = context;
@@ -111,13 +146,7 @@ static struct cache_value *make_decoded(void *context, struct error *error)
         fail_memory(error);
         return NULL;
     }
-    decoded->cache = resource->raw->cache;
-    struct job job = {
-        .view = {resource->block->count, resource_index(resource), resource->block->long_records,
-                 look, load},
-        .resource = resource,
-        .decoded = decoded,
-    };
+    struct job job = job_of(resource, decoded);
     bool done = arena_run(&decoded->arena, asset_job, &job, error);
     arena_free(&job.scratch);
     if (!done && !error_is_transient(error)) {

@@ -13,13 +13,14 @@ struct block {
     struct resource *resources;
     uint32_t count, number;
     bool long_records;
+    const struct model_archive *archive;
 };
 
 struct resource {
     struct stored *raw;
     const struct format *format; /* NULL for data of no known kind */
     struct probe probe;          /* its `head` is no longer valid */
-    const struct block *block;
+    struct block *block;
     const struct pak_record *record; /* NULL for a loose file */
     const char *place;
     struct folder *folder;
@@ -45,6 +46,12 @@ bool resource_probe(struct resource *resource, const struct source *source,
 /* Pinned until resource_release(). Fails only on a transient error. */
 const struct decoded *resource_acquire(struct resource *resource, struct error *error);
 void resource_release(struct resource *resource);
+
+/* Lends the bytes and the block to `visitor`, unless they are damaged. Fails only on a transient
+ * error. */
+bool resource_visit(struct resource *resource,
+                    void (*visitor)(struct decode *decode, void *context), void *context,
+                    struct error *error);
 
 static inline uint32_t resource_index(const struct resource *resource)
 {

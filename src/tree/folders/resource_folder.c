@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "tree/fill.h"
 #include "tree/folders/derived_node.h"
+#include "tree/folders/layouts.h"
 #include "tree/problem.h"
 
 struct resource_folder {
@@ -196,6 +197,18 @@ struct folder *resource_folder_new(struct folder *parent, struct resource *resou
     return resource->folder;
 }
 
+/* A file outside any PAK has only its own scenes to be solved on. */
+static struct folder *with_own_layouts(struct folder *parent, struct folder *folder)
+{
+    layouts_attach(parent, folder, &((struct resource_folder *)folder)->resource->block, 1);
+    return folder;
+}
+
+struct folder *resource_folder_of_file(struct folder *parent, struct resource *resource)
+{
+    return with_own_layouts(parent, resource_folder_new(parent, resource));
+}
+
 struct resource *resource_of_file(struct folder *parent, const char *name, struct stored *stored,
                                   struct error *error)
 {
@@ -233,5 +246,7 @@ void resource_add_beside(struct folder *folder, const char *name, struct resourc
     }
     if (has_folder || resource->probe.has_variants)
         folder_add(folder, text_join_name(arena, name, strlen(name), ".d"),
-                   &new_folder(folder, resource, has_folder ? add_decoded : add_variants)->node);
+                   &with_own_layouts(folder, new_folder(folder, resource,
+                                                        has_folder ? add_decoded : add_variants))
+                        ->node);
 }

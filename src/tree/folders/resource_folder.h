@@ -6,6 +6,7 @@
 
 /* raw.bin, info.json and all that decodes. */
 struct folder *resource_folder_new(struct folder *parent, struct resource *resource);
+struct folder *resource_folder_of_file(struct folder *parent, struct resource *resource);
 
 /* Probes a loose file, as a block's only resource. Its `format` is NULL if nothing decodes. */
 struct resource *resource_of_file(struct folder *parent, const char *name, struct stored *stored,

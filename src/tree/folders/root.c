@@ -4,12 +4,14 @@
 #include "tree/api_error.h"
 #include "tree/folders/catalog_folder.h"
 #include "tree/folders/resource_folder.h"
+#include "tree/pins.h"
 
 struct opening {
     struct eden_tree *tree;
     const char *path; /* NULL if `source` and `beside` are given instead */
     struct member source;
     const struct catalog *beside;
+    bool has_bad_option;
 };
 
 static struct folder *open_file(const struct opening *opening, const char *place,
@@ -36,13 +38,18 @@ static struct folder *open_file(const struct opening *opening, const char *place
              "file",
              holding.file->size ? "not an Eden archive, or one that is cut short"
                                 : "the file is empty");
-    return resource && resource->format ? resource_folder_new(top, resource) : NULL;
+    return resource && resource->format ? resource_folder_of_file(top, resource) : NULL;
 }
 
 static bool open_job(struct arena *arena, void *context, struct error *error)
 {
     struct opening *opening = context;
     struct eden_tree *tree = opening->tree;
+    if (*tree->options.layout_path &&
+        !(tree->pins = pins_load(arena, tree->options.layout_path, error))) {
+        opening->has_bad_option = error->cause != CAUSE_MEMORY;
+        return false;
+    }
     if (opening->path &&
         !host_open(&tree->host, arena, opening->path, &opening->source, &opening->beside, error))
         return false;
@@ -56,20 +63,20 @@ static bool open_job(struct arena *arena, void *context, struct error *error)
     return true;
 }
 
-static struct eden_tree *open_tree(struct opening opening, const struct options *options,
+static struct eden_tree *open_tree(struct opening *opening, const struct options *options,
                                    struct error *error)
 {
-    opening.tree = tree_new(options, error);
-    if (!opening.tree || arena_run(&opening.tree->top.arena, open_job, &opening, error))
-        return opening.tree;
-    tree_close(opening.tree);
+    opening->tree = tree_new(options, error);
+    if (!opening->tree || arena_run(&opening->tree->top.arena, open_job, opening, error))
+        return opening->tree;
+    tree_close(opening->tree);
     return NULL;
 }
 
 struct eden_tree *root_open_member(const struct member *source, const struct catalog *beside,
                                    const struct options *options, struct error *error)
 {
-    return open_tree((struct opening){.source = *source, .beside = beside}, options, error);
+    return open_tree(&(struct opening){.source = *source, .beside = beside}, options, error);
 }
 
 struct eden_tree *eden_open(const char *path, const char *options, struct eden_error *error)
@@ -78,6 +85,9 @@ struct eden_tree *eden_open(const char *path, const char *options, struct eden_e
     struct error inner;
     if (!options_parse(options, &parsed, &inner))
         return api_refuse(error, EDEN_BAD_OPTION, inner.text);
-    struct eden_tree *tree = open_tree((struct opening){.path = path}, &parsed, &inner);
+    struct opening opening = {.path = path};
+    struct eden_tree *tree = open_tree(&opening, &parsed, &inner);
+    if (opening.has_bad_option)
+        return api_refuse(error, EDEN_BAD_OPTION, inner.text);
     return tree ? tree : api_fail(error, &inner);
 }

@@ -1,0 +1,190 @@
+#include "model/materials.h"
+
+#include "asset/image.h"
+#include "base/limits.h"
+
+enum { MAPPING_RECTANGLES = 0, MAPPING_CLUTS = 8, CLUT_X = 0, CLUT_Y = 2, TEXELS_A_WORD = 4 };
+
+/* `pair` is the pointer and count of an array of pointers. */
+static uint32_t first_frame(struct span bytes, uint64_t pair, uint32_t size)
+{
+    const uint32_t frames = span_u32(bytes, pair);
+    const uint32_t count = span_u32(bytes, pair + 4);
+    const uint32_t target = span_u32(bytes, frames);
+    return frames && count && frames % 4 == 0 && span_holds(bytes, frames, count, 4) &&
+                   target % 2 == 0 && span_has(bytes, target, size)
+               ? target
+               : 0;
+}
+
+bool mapping_follow(struct span bytes, uint64_t at, struct mapping *mapping)
+{
+    *mapping = (struct mapping){
+        .at = (uint32_t)at,
+        .rectangle_at = first_frame(bytes, at + MAPPING_RECTANGLES, RECTANGLE_BYTES),
+        .clut_at = first_frame(bytes, at + MAPPING_CLUTS, CLUT_BYTES),
+        .is_animated = span_u32(bytes, at + MAPPING_RECTANGLES + 4) > 1 ||
+                       span_u32(bytes, at + MAPPING_CLUTS + 4) > 1,
+    };
+    if (!mapping->clut_at || mapping->clut_at == mapping->rectangle_at)
+        mapping->rectangle_at = 0;
+    return mapping->rectangle_at != 0;
+}
+
+static void claim_frames(struct survey *survey, uint64_t pair, uint32_t size)
+{
+    const uint32_t frames = span_u32(survey->bytes, pair);
+    claim(survey->claims, frames, 4 * (uint64_t)span_u32(survey->bytes, pair + 4));
+    claim(survey->claims, span_u32(survey->bytes, frames), size);
+}
+
+const char *mappings_read(struct survey *survey)
+{
+    const bool is_pc = survey->format->game == VR2_PC;
+    struct records *table = &survey->mapping_records;
+    const char *misfit = is_pc ? table_read(survey, ROOT_MATERIALS, RECORD_MATERIAL, table)
+                               : table_read(survey, ROOT_MAPPINGS, RECORD_MAPPING, table);
+    if (misfit || table->count > LIMIT_MATERIALS)
+        return misfit ? misfit : too_many_materials;
+    struct mapping *mappings = ARENA_NEW(survey->arena, struct mapping, table->count);
+    size_t broken = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        mappings[i] = (struct mapping){.at = table->at[i], .rectangle_at = table->at[i]};
+        if (!is_pc && !mapping_follow(survey->bytes, table->at[i], &mappings[i])) {
+            if (2 * ++broken >= table->count)
+                return "the material mappings do not lead to rectangles and palettes";
+            continue;
+        }
+        if (!is_pc) {
+            claim_frames(survey, table->at[i] + MAPPING_RECTANGLES, RECTANGLE_BYTES);
+            claim_frames(survey, table->at[i] + MAPPING_CLUTS, CLUT_BYTES);
+        }
+        mappings[i].rectangle = rectangle_read(survey, &mappings[i]);
+    }
+    survey->mappings = mappings;
+    return NULL;
+}
+
+struct rectangle rectangle_read(const struct survey *survey, const struct mapping *mapping)
+{
+    const struct place *place = place_of(survey->layout, RECTANGLE);
+    const struct span record =
+        span_from(survey->bytes, (uint64_t)mapping->rectangle_at + place->offset);
+    const uint32_t unit = place->form.choice == CHOICE_WORDS ? TEXELS_A_WORD : 1;
+    const struct rectangle rectangle = {span_u16(record, 0) * unit, span_u16(record, 2),
+                                        span_u16(record, 4) * unit, span_u16(record, 6)};
+    /* A track's rectangles count from their page, and a car's from the corner of its upload. */
+    const bool is_usable = place->width && mapping->rectangle_at && rectangle.height &&
+                           rectangle.width <= PAGE_SIDE && rectangle.height <= PAGE_SIDE &&
+                           rectangle.y < PAGE_SIDE &&
+                           (rectangle.x < PAGE_SIDE || !survey->format->is_track);
+    return is_usable ? rectangle : (struct rectangle){0};
+}
+
+struct rectangle rectangle_of(const struct survey *survey, uint32_t material)
+{
+    return survey->mappings && material < survey->mapping_records.count
+               ? survey->mappings[material].rectangle
+               : (struct rectangle){0};
+}
+
+uint32_t page_read(struct survey *survey, const struct mapping *mapping)
+{
+    const bool in_rectangle =
+        place_of(survey->layout, MATERIAL_PAGE)->form.record == RECORD_RECTANGLE;
+    return field_value(survey, MATERIAL_PAGE, in_rectangle ? mapping->rectangle_at : mapping->at);
+}
+
+uint32_t clut_column(struct span bytes, uint32_t clut_at)
+{
+    return span_u16(bytes, (uint64_t)clut_at + CLUT_X) / PALETTE_WORDS;
+}
+
+uint32_t clut_row(struct span bytes, uint32_t clut_at)
+{
+    return span_u16(bytes, (uint64_t)clut_at + CLUT_Y);
+}
+
+uint32_t road_map_material(struct survey *survey, uint32_t entry)
+{
+    if (entry >= survey->road_map.count)
+        return NO_OWNER;
+    const enum choice choice = choice_of(survey->layout, ROAD_MAP_MATERIAL);
+    const uint32_t value = field_value(survey, ROAD_MAP_MATERIAL, survey->road_map.at[entry]);
+    if (choice == CHOICE_INDEX)
+        return value < survey->mapping_records.count ? value : NO_OWNER;
+    return table_index(&survey->mapping_records, record_size(survey->layout, RECORD_MATERIAL),
+                       choice == CHOICE_POINTER ? value : span_u32(survey->bytes, value));
+}
+
+struct uvs uvs_read(struct span bytes, uint64_t at, uint32_t step, size_t count)
+{
+    struct uvs uvs = {.count = count};
+    for (size_t i = 0; i < count; i++, at += step) {
+        uvs.u[i] = span_u8(bytes, at);
+        uvs.v[i] = span_u8(bytes, at + 1);
+    }
+    return uvs;
+}
+
+static int32_t extent(const int32_t *values, size_t count)
+{
+    int32_t low = values[0];
+    int32_t high = values[0];
+    for (size_t i = 1; i < count; i++) {
+        low = values[i] < low ? values[i] : low;
+        high = values[i] > high ? values[i] : high;
+    }
+    return high - low;
+}
+
+/* An offset that wraps past the page's edge is a negative one, where that keeps the face together.
+ */
+static void localise_axis(int32_t *values, size_t count, uint32_t start, uint32_t size,
+                          enum choice origin)
+{
+    const bool from_page = origin == CHOICE_FROM_PAGE;
+    const int32_t corner = (int32_t)(start % PAGE_SIDE);
+    int32_t wrapped[4] = {0};
+    bool inside = true;
+    for (size_t i = 0; i < count; i++) {
+        wrapped[i] = (from_page ? values[i] : (corner + values[i]) % PAGE_SIDE) - corner;
+        inside &= values[i] <= (int32_t)size;
+    }
+    if (from_page || (!inside && extent(wrapped, count) <= extent(values, count)))
+        memcpy(values, wrapped, sizeof wrapped);
+}
+
+struct uvs uvs_localise(struct uvs stored, struct rectangle rectangle, enum choice origin)
+{
+    localise_axis(stored.u, stored.count, rectangle.x, rectangle.width, origin);
+    localise_axis(stored.v, stored.count, rectangle.y, rectangle.height, origin);
+    return stored;
+}
+
+bool uvs_are_inside(const struct uvs *local, struct rectangle rectangle)
+{
+    /* A UV on the far edge is as usual as one on the last texel. */
+    for (size_t i = 0; i < local->count; i++)
+        if ((uint32_t)local->u[i] > rectangle.width || (uint32_t)local->v[i] > rectangle.height)
+            return false;
+    return rectangle.width != 0;
+}
+
+uint32_t face_material(struct survey *survey, enum field field, uint32_t face, uint32_t descriptor)
+{
+    const bool in_descriptor = place_of(survey->layout, field)->form.record == RECORD_DESCRIPTOR;
+    return field_value(survey, field, in_descriptor ? descriptor : face);
+}
+
+struct uvs face_uvs(const struct survey *survey, enum field field, uint32_t face,
+                    struct rectangle rectangle)
+{
+    const struct place *place = place_of(survey->layout, field);
+    struct uvs stored = {.count = shapes[place->form.shape].items};
+    for (size_t i = 0; i < stored.count; i++) {
+        stored.u[i] = span_u8(survey->bytes, (uint64_t)face + place->corners[i]);
+        stored.v[i] = span_u8(survey->bytes, (uint64_t)face + place->corners[i] + 1);
+    }
+    return uvs_localise(stored, rectangle, place->form.choice);
+}

@@ -1,0 +1,239 @@
+#include "model/runs.h"
+
+#include "base/limits.h"
+
+static enum run_state state_of(struct span bytes, const struct face_kind *kind, uint64_t at,
+                               uint32_t count)
+{
+    if (!count)
+        return RUN_EMPTY;
+    if (kind && !kind->size)
+        return RUN_AUXILIARY;
+    if (!kind || !at || !span_holds(bytes, at, count, kind->size))
+        return RUN_UNKNOWN;
+    return kind->indices ? RUN_FACES : RUN_BILLBOARDS;
+}
+
+static struct run run_at(const struct survey *survey, uint32_t descriptor,
+                         const struct face_kind *kind, uint64_t at, uint32_t count)
+{
+    const enum run_state state = state_of(survey->bytes, kind, at, count);
+    const bool has_size = state == RUN_FACES || state == RUN_BILLBOARDS;
+    return (struct run){.state = state,
+                        .descriptor = descriptor,
+                        .kind = kind,
+                        .at = (uint32_t)at,
+                        .bytes = has_size ? count * kind->size : 0,
+                        .count = count};
+}
+
+bool has_count_per_type(const struct layout *layout)
+{
+    for (enum field field = COUNT_OF_TYPE; field < COUNT_OF_TYPE + FACE_TYPES; field++)
+        if (is_known(layout, field))
+            return true;
+    return false;
+}
+
+struct run run_of_type(struct survey *survey, uint32_t descriptor, const struct face_kind *kind)
+{
+    const struct layout *layout = survey->layout;
+    const uint32_t count = field_value(survey, COUNT_OF_TYPE + kind->type, descriptor);
+    if (!count)
+        return (struct run){.state = RUN_EMPTY};
+    uint64_t at = field_value(survey, FACES_OF_TYPE + kind->type, descriptor);
+    /* Types that share a pointer lie back to back, in the order of their counts. */
+    for (size_t i = 0; i < survey->format->kind_count; i++) {
+        const struct face_kind *other = &survey->format->kinds[i];
+        if (place_of(layout, COUNT_OF_TYPE + other->type)->offset <
+                place_of(layout, COUNT_OF_TYPE + kind->type)->offset &&
+            places_equal(place_of(layout, FACES_OF_TYPE + other->type),
+                         place_of(layout, FACES_OF_TYPE + kind->type)))
+            at += (uint64_t)field_value(survey, COUNT_OF_TYPE + other->type, descriptor) *
+                  (other->size ? other->size : record_size(layout, RECORD_AUXILIARY));
+    }
+    return run_at(survey, descriptor, kind, at, count);
+}
+
+static struct run run_of_strips(struct survey *survey, uint32_t descriptor)
+{
+    struct strips strips = strips_describe(survey, descriptor);
+    struct run run = {.state = RUN_UNKNOWN, .descriptor = descriptor, .at = strips.at};
+    if (!strips.count || strips.is_auxiliary) {
+        run.state = strips.count ? RUN_AUXILIARY : RUN_EMPTY;
+    } else if (strips_measure(survey, &strips)) {
+        run.state = RUN_FACES;
+        run.bytes = strips.bytes;
+        run.count = strips.triangles;
+    }
+    return run;
+}
+
+struct run run_of_descriptor(struct survey *survey, uint32_t descriptor)
+{
+    const struct model_format *format = survey->format;
+    if (!format->kinds)
+        return run_of_strips(survey, descriptor);
+    const uint32_t type = field_value(survey, DESCRIPTOR_TYPE, descriptor);
+    const uint32_t at = field_value(survey, DESCRIPTOR_FACES, descriptor);
+    const struct face_kind *kind = NULL;
+    for (size_t i = 0; i < format->kind_count; i++)
+        kind = format->kinds[i].type == type ? &format->kinds[i] : kind;
+    return run_at(survey, descriptor, kind, at,
+                  field_value(survey, DESCRIPTOR_FACE_COUNT, descriptor));
+}
+
+/* A pass of unknown size claims its first byte, so that no other run may cover it. */
+static bool claim_run(struct survey *survey, struct run *run)
+{
+    if (run->state == RUN_UNKNOWN || (run->state == RUN_AUXILIARY && !run->at))
+        return true;
+    const enum sharing sharing = claim_array(survey->claims, run->at, max_size(run->bytes, 1));
+    run->is_shared = sharing == SHARED;
+    /* A stated stream needs no proof, and an auxiliary pass may lie anywhere. */
+    return sharing != CLASH || !format_leaves_open(survey->format, MESH_DESCRIPTORS) ||
+           run->state == RUN_AUXILIARY;
+}
+
+const char *runs_read(struct survey *survey, struct mesh_set *set)
+{
+    const bool is_per_type = has_count_per_type(survey->layout);
+    const size_t a_descriptor = is_per_type ? survey->format->kind_count : 1;
+    const size_t slots = set->descriptors.count * a_descriptor;
+    struct run *runs = NULL;
+    size_t count = 0;
+    size_t unknown = 0;
+    for (size_t i = 0; i < slots; i++) {
+        const uint32_t descriptor = set->descriptors.at[i / a_descriptor];
+        struct run run =
+            is_per_type ? run_of_type(survey, descriptor, &survey->format->kinds[i % a_descriptor])
+                        : run_of_descriptor(survey, descriptor);
+        run.mesh = set->descriptors.parent[i / a_descriptor];
+        unknown += run.state == RUN_UNKNOWN;
+        if (format_leaves_open(survey->format, MESH_DESCRIPTORS) &&
+            !mostly(set->descriptors.count - unknown, set->descriptors.count))
+            return "many face lists are of no known type, or lie outside the resource";
+        if (run.state == RUN_EMPTY)
+            continue;
+        if (!claim_run(survey, &run))
+            return "a face list overlaps other data";
+        *ARENA_PUSH(survey->arena, runs, count) = run;
+    }
+    set->runs = runs;
+    set->run_count = count;
+    set->first_runs = ARENA_NEW(survey->arena, size_t, set->meshes.count + 1);
+    for (size_t mesh = 0, run = 0; mesh <= set->meshes.count; mesh++) {
+        while (run < count && runs[run].mesh < mesh)
+            run++;
+        set->first_runs[mesh] = run;
+    }
+    return NULL;
+}
+
+struct face face_read(struct span bytes, const struct face_kind *kind, const struct place *indices,
+                      uint64_t at)
+{
+    struct face face;
+    at += (uint64_t)kind->indices_at + indices->offset;
+    for (size_t i = 0; i < 4; i++)
+        face.index[i] = (uint16_t)span_uint(
+            bytes, at + min_size(i, kind->corners - 1U) * indices->step, indices->width);
+    return face;
+}
+
+bool face_is_proper(struct face face, size_t corners)
+{
+    const uint16_t *at = face.index;
+    return at[0] != at[1] && at[0] != at[2] && at[1] != at[2] &&
+           (corners == 3 || (at[3] != at[0] && at[3] != at[1] && at[3] != at[2]));
+}
+
+uint32_t face_highest(struct face face)
+{
+    return (uint32_t)max_size(max_size(face.index[0], face.index[1]),
+                              max_size(face.index[2], face.index[3]));
+}
+
+static void measure_indices(struct run *run)
+{
+    run->lowest = UINT32_MAX;
+    for (const struct face *face = run->faces; face < run->faces + run->count; face++) {
+        run->pool_count = (uint32_t)max_size(run->pool_count, face_highest(*face) + 1);
+        for (size_t i = 0; i < 4; i++)
+            run->lowest = (uint32_t)min_size(run->lowest, face->index[i]);
+    }
+}
+
+const char *faces_read(struct survey *survey, struct mesh_set *set)
+{
+    size_t faces = 0;
+    for (size_t i = 0; i < set->run_count; i++)
+        faces += set->runs[i].state == RUN_FACES ? set->runs[i].count : 0;
+    if (faces > LIMIT_TRIANGLES)
+        return too_many_triangles;
+    for (size_t i = 0; i < set->run_count; i++) {
+        struct run *run = &set->runs[i];
+        const struct face_kind *kind = run->kind;
+        if (run->state != RUN_FACES || (kind && !is_known(survey->layout, kind->indices)))
+            continue;
+        run->faces = ARENA_NEW(survey->arena, struct face, run->count);
+        spend(survey, run->count);
+        if (!kind)
+            run->count = strips_faces(survey, run->descriptor, run->faces);
+        size_t collapsed = 0;
+        for (uint32_t k = 0; kind && k < run->count; k++) {
+            run->faces[k] = face_read(survey->bytes, kind, place_of(survey->layout, kind->indices),
+                                      run->at + k * kind->size);
+            collapsed += !face_is_proper(run->faces[k], 3);
+        }
+        if (run->count >= TELLING_COUNT && 2 * collapsed > run->count)
+            return "most faces of a list name a vertex twice";
+        measure_indices(run);
+    }
+    return NULL;
+}
+
+const char *pools_read(struct survey *survey, struct mesh_set *set)
+{
+    const bool in_mesh = place_of(survey->layout, VERTICES)->form.record == RECORD_MESH;
+    for (size_t i = 0; i < set->run_count; i++) {
+        struct run *run = &set->runs[i];
+        if (!run->pool_count)
+            continue;
+        run->pool =
+            field_value(survey, VERTICES, in_mesh ? set->meshes.at[run->mesh] : run->descriptor);
+        const uint64_t bytes = (uint64_t)run->pool_count * vertex_size(survey->format);
+        if (!run->pool || !span_has(survey->bytes, run->pool, bytes))
+            return "the vertices that its faces name lie outside the resource";
+        if (format_leaves_open(survey->format, VERTICES) &&
+            !claims_are_free(survey->claims, run->pool, bytes) &&
+            !(set == &survey->prop_meshes && claims_start_at(survey->claims, run->pool)))
+            return "the vertices that its faces name overlap other data";
+    }
+    set->has_pools = true;
+    return NULL;
+}
+
+void pools_claim(struct survey *survey, const struct mesh_set *set)
+{
+    for (size_t i = 0; i < set->run_count; i++) {
+        const uint64_t bytes = (uint64_t)set->runs[i].pool_count * vertex_size(survey->format);
+        if (claim_array(survey->claims, set->runs[i].pool, bytes) == CLASH)
+            claim(survey->claims, set->runs[i].pool, bytes);
+    }
+}
+
+struct vec3 vertex_read(const struct survey *survey, uint32_t pool, uint32_t index)
+{
+    const struct span bytes = survey->bytes;
+    if (survey->format->game == VR2_PC) {
+        const uint64_t at = pool + (uint64_t)index * 16;
+        return (struct vec3){span_f32(bytes, at), span_f32(bytes, at + 4), span_f32(bytes, at + 8)};
+    }
+    /* Two vertices share twelve bytes: x0 y0 z0 z1 x1 y1. */
+    const uint64_t at = pool + (uint64_t)(index / 2) * 12;
+    if (index % 2 == 0)
+        return (struct vec3){span_s16(bytes, at), span_s16(bytes, at + 2), span_s16(bytes, at + 4)};
+    return (struct vec3){span_s16(bytes, at + 8), span_s16(bytes, at + 10),
+                         span_s16(bytes, at + 6)};
+}

@@ -1,0 +1,63 @@
+/* From descriptors to runs of faces, and from those to their vertices. */
+#ifndef MODEL_RUNS_H
+#define MODEL_RUNS_H
+
+#include "model/records.h"
+#include "model/strips.h"
+
+enum run_state {
+    RUN_EMPTY,
+    RUN_FACES,
+    RUN_BILLBOARDS,
+    RUN_AUXILIARY, /* a pass that the references leave open */
+    RUN_UNKNOWN,   /* of no known type, or outside the resource */
+};
+
+/* Faces of one kind, back to back. */
+struct run {
+    enum run_state state;
+    uint32_t descriptor, mesh;
+    const struct face_kind *kind; /* NULL for strips */
+    uint32_t at, bytes, count;
+    bool is_shared;     /* an earlier run has the same faces */
+    struct face *faces; /* NULL until its indices are known */
+    uint32_t pool, lowest, pool_count;
+};
+
+static inline size_t run_corners(const struct run *run)
+{
+    return run->kind ? run->kind->corners : 3;
+}
+
+/* Whether descriptors have a count for each type of face, instead of one type. */
+bool has_count_per_type(const struct layout *layout);
+
+/* The run of one type in such a descriptor. A type whose count is open has no faces. */
+struct run run_of_type(struct survey *survey, uint32_t descriptor, const struct face_kind *kind);
+
+/* The run of any other descriptor. */
+struct run run_of_descriptor(struct survey *survey, uint32_t descriptor);
+
+/* Reads and claims the runs of the set's descriptors. */
+const char *runs_read(struct survey *survey, struct mesh_set *set);
+
+struct face face_read(struct span bytes, const struct face_kind *kind, const struct place *indices,
+                      uint64_t at);
+bool face_is_proper(struct face face, size_t corners);
+uint32_t face_highest(struct face face);
+
+/* Gives `faces` to each run whose indices are known. */
+const char *faces_read(struct survey *survey, struct mesh_set *set);
+
+/* Gives each such run its pool of vertices. Claims nothing. */
+const char *pools_read(struct survey *survey, struct mesh_set *set);
+void pools_claim(struct survey *survey, const struct mesh_set *set);
+
+static inline uint32_t vertex_size(const struct model_format *format)
+{
+    return format->game == VR2_PC ? 16 : 6;
+}
+
+struct vec3 vertex_read(const struct survey *survey, uint32_t pool, uint32_t index);
+
+#endif

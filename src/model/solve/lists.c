@@ -1,0 +1,118 @@
+#include "model/solve/lists.h"
+
+#include "model/solve/pointers.h"
+
+/* Too small to outweigh one record, so that it only orders candidates that reach the same ones. */
+static const double tie_breaker = 1e-7;
+
+static bool column_points_on(struct survey *survey, const struct records *records, uint32_t offset)
+{
+    size_t filled = 0;
+    size_t failing = 0;
+    for (size_t i = 0; i < records->count && mostly(records->count - failing, records->count);
+         i++) {
+        const uint32_t word = span_u32(survey->bytes, (uint64_t)records->at[i] + offset);
+        filled += word != 0;
+        failing += word && !could_be_pointer(survey, word);
+    }
+    spend(survey, records->count / 4);
+    return filled && mostly(filled - failing, filled);
+}
+
+/*
+ * Meshes and descriptors both point on to data of their own, which no other array does. So a list
+ * scores one for each record that does, and a count that stops short scores less.
+ */
+static struct evidence judge_lists(struct survey *survey, enum field pointer,
+                                   const struct records *parents, enum record record)
+{
+    const uint32_t size = record_size(survey->layout, record);
+    struct records children;
+    struct evidence evidence = {.objection =
+                                    lists_read(survey, pointer, parents, record, &children)};
+    if (evidence.objection)
+        return evidence;
+    uint32_t *columns = ARENA_NEW(survey->arena, uint32_t, size / 4);
+    size_t column_count = 0;
+    size_t pointing = 0;
+    for (uint32_t offset = 0; offset < size; offset += 4)
+        if (column_points_on(survey, &children, offset))
+            columns[column_count++] = offset;
+    for (size_t i = 0; i < children.count; i++) {
+        enum sharing best = CLASH;
+        for (size_t k = 0; k < column_count; k++) {
+            const enum sharing sharing = claim_array(
+                survey->claims, span_u32(survey->bytes, (uint64_t)children.at[i] + columns[k]), 1);
+            best = sharing < best ? sharing : best;
+        }
+        evidence.score += best == FRESH ? 1 : best == SHARED ? tie_breaker : -tie_breaker;
+        pointing += best != CLASH;
+        if (best != CLASH)
+            evidence.digest =
+                digest_add(evidence.digest, children.at[i] + ((uint64_t)children.parent[i] << 32));
+    }
+    /* Lists of one record read alike at any size that fits, and the largest leaves no gap. */
+    evidence.score += pointing ? size * tie_breaker : 0;
+    return 2 * pointing > children.count ? evidence
+                                         : objection("the records of its lists point to nothing");
+}
+
+static bool prepare_meshes(struct trial *trial)
+{
+    const struct survey *survey = trial->survey;
+    return survey->gaps[PART_MESHES].field && !survey->gaps[PART_MESHES].misfit;
+}
+
+static const char *screen_meshes(struct trial *trial, enum field field)
+{
+    struct survey *survey = trial->survey;
+    if (field == ROOT_GROUPS)
+        return could_be_pointer(survey, field_value(survey, field, 0))
+                   ? NULL
+                   : "it does not point to unexplained data";
+    if (field == GROUP_MESH_COUNT)
+        return NULL;
+    const char *misfit = table_read(survey, ROOT_GROUPS, RECORD_GROUP, &survey->groups);
+    return misfit || field != GROUP_MESHES ? misfit
+                                           : screen_pointer(survey, field, &survey->groups);
+}
+
+static struct evidence judge_meshes(struct trial *trial)
+{
+    struct survey *survey = trial->survey;
+    const char *misfit = table_read(survey, ROOT_GROUPS, RECORD_GROUP, &survey->groups);
+    return misfit ? objection(misfit)
+                  : judge_lists(survey, GROUP_MESHES, &survey->groups, RECORD_MESH);
+}
+
+const struct question mesh_lists = {
+    {ROOT_GROUPS, ROOT_GROUP_COUNT, SIZE_OF + RECORD_GROUP, GROUP_MESHES, GROUP_MESH_COUNT},
+    prepare_meshes,
+    screen_meshes,
+    judge_meshes,
+    .is_exact = true};
+
+static bool prepare_descriptors(struct trial *trial)
+{
+    return trial->survey->scenery.meshes.count != 0;
+}
+
+static const char *screen_descriptors(struct trial *trial, enum field field)
+{
+    return field == MESH_DESCRIPTORS
+               ? screen_pointer(trial->survey, field, &trial->survey->scenery.meshes)
+               : NULL;
+}
+
+static struct evidence judge_descriptors(struct trial *trial)
+{
+    return judge_lists(trial->survey, MESH_DESCRIPTORS, &trial->survey->scenery.meshes,
+                       RECORD_DESCRIPTOR);
+}
+
+const struct question descriptor_lists = {
+    {MESH_DESCRIPTORS, SIZE_OF + RECORD_DESCRIPTOR, MESH_DESCRIPTOR_COUNT},
+    prepare_descriptors,
+    screen_descriptors,
+    judge_descriptors,
+    .is_exact = true};

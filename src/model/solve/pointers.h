@@ -1,0 +1,19 @@
+/* What the words of records could point to. */
+#ifndef MODEL_SOLVE_POINTERS_H
+#define MODEL_SOLVE_POINTERS_H
+
+#include "model/solve/question.h"
+
+/* Whether the word could be a pointer to data that is still unexplained. */
+bool could_be_pointer(struct survey *survey, uint32_t word);
+
+/* Objects unless the field could be such a pointer in most of the records that fill it. */
+const char *screen_pointer(struct survey *survey, enum field field, const struct records *records);
+
+/* Every place that a word of an object, group, mesh or descriptor could point to, as claims. */
+struct claims *targets_find(const struct survey *survey);
+
+/* Whether other data starts here, as it does after an array whose length is right. */
+bool is_boundary(struct survey *survey, struct claims *targets, uint64_t at);
+
+#endif
