@@ -27,12 +27,13 @@ static void save_sounds(const char *name, bool as_vag)
 
 static void save_cars(enum model_kind kind, const char *name)
 {
+    const struct written_layout layout = choose_layout(kind, 0, LAYOUT_SEED, FIELD_NONE);
     struct block_design blocks[3] = {0};
     for (int livery = 0; livery < 2; livery++) {
         const struct design car = design_demo_car(kind, livery);
-        blocks[1 + livery] = kind == PC_CAR
-                                 ? pc_car_block((const struct design[]){car, car, car}, 0)
-                                 : model_block(&car, LAYOUT_SEED);
+        blocks[1 + livery] =
+            kind == PC_CAR ? pc_car_block_in((const struct design[]){car, car, car}, &layout, 0)
+                           : scene_block(&car, &layout);
     }
     save(write_pak(blocks, LENGTH_OF(blocks), record_size_of(kind), MULTIBLOC), name);
 }

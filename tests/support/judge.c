@@ -1,7 +1,5 @@
 #include "support/judge.h"
 
-#include "writer/layout.h"
-
 #include <math.h>
 
 struct expected {
@@ -18,7 +16,7 @@ struct expectation {
     size_t count;
 };
 
-static struct point to_output(enum model_kind kind, struct point point)
+struct point to_output(enum model_kind kind, struct point point)
 {
     const struct point p = native_point(kind, point);
     return is_pc(kind)          ? p
@@ -74,7 +72,7 @@ static struct expectation expect_design(const struct design *design)
     struct expectation expectation = {design,
                                       NEW(struct expected, 4000 + 600 * design->chunk_count), 0};
     for (int i = 0; i < design->part_count; i++)
-        expect_mesh(&expectation, design->parts[i], none, "mesh_");
+        expect_mesh(&expectation, as_stored(&design->parts[i]), none, "mesh_");
     for (const struct chunk_design *chunk = design->chunks;
          design->chunks && chunk < design->chunks + design->chunk_count; chunk++) {
         expect_mesh(&expectation, place_at(&chunk->road, none), chunk->origin, "road_");
@@ -115,7 +113,7 @@ static bool has_right_colours(const struct design *design, const struct obj_face
     const struct face_design *look = triangle->face;
     if (look->material < 0)
         return !face->material->texture.pixels &&
-               (look->material == LOOK_OVERLAY ||
+               (look->material == LOOK_OVERLAY || look->material == LOOK_PAST_BANK ||
                 face->material->colour == (look->material == LOOK_BAKED ? 0xFF2040C0 : 0xFF000000));
     for (int near = 0; near < 3; near++) {
         double weights[3];
@@ -176,24 +174,26 @@ struct judgement judge_model(const struct design *design, const char *folder)
     const char *error_path = writer_format("%s/error.txt", folder);
     const char *admission = exists(error_path) ? text_at(error_path) : NULL;
     if (!exists(writer_format("%s/model.obj", folder)))
-        return admission ? (struct judgement){REFUSED, admission}
-                         : (struct judgement){WRONG, "no model and no error.txt"};
+        return admission ? (struct judgement){REFUSED, admission, 0}
+                         : (struct judgement){WRONG, "no model and no error.txt", 0};
     const struct expectation expectation = expect_design(design);
     const struct obj obj = read_obj(folder, "model.obj");
     struct tally tally = {0};
     for (size_t i = 0; i < obj.count; i++) {
         const char *fault = check_face(&expectation, &obj.faces[i], &tally);
         if (fault)
-            return (struct judgement){WRONG,
-                                      writer_format("%s has %s", obj.faces[i].object, fault)};
+            return (struct judgement){WRONG, writer_format("%s has %s", obj.faces[i].object, fault),
+                                      0};
     }
     if (tally.turned[0] && tally.turned[1])
-        return (struct judgement){WRONG, "the winding is mixed"};
+        return (struct judgement){WRONG, "the winding is mixed", 0};
     if (admission)
-        return (struct judgement){ADMITTED, admission};
+        return (struct judgement){ADMITTED, admission, expectation.count - obj.count + tally.bare};
     if (tally.bare || obj.count < expectation.count)
         return (struct judgement){
-            WRONG, writer_format("%zu of %zu triangles, %zu untextured, and no error.txt",
-                                 obj.count, expectation.count, tally.bare)};
-    return (struct judgement){WHOLE, ""};
+            WRONG,
+            writer_format("%zu of %zu triangles, %zu untextured, and no error.txt", obj.count,
+                          expectation.count, tally.bare),
+            0};
+    return (struct judgement){WHOLE, "", 0};
 }

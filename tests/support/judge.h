@@ -15,8 +15,14 @@ enum verdict {
 struct judgement {
     enum verdict verdict;
     const char *why;
+    size_t
+        lacking; /* of an admitted model: triangles that are missing or have lost their texture */
 };
 
+/* Loose parts are expected where they are stored. */
 struct judgement judge_model(const struct design *design, const char *folder);
+
+/* A point of a design, in the axes and units of edenfs's models. */
+struct point to_output(enum model_kind kind, struct point point);
 
 #endif

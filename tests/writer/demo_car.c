@@ -2,6 +2,7 @@
 #include "writer/design.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LEFT, RIGHT, TOP, FRONT, BACK, WHEEL, WING, LOOKS };
@@ -12,8 +13,11 @@ enum {
     HEIGHT = 1440,
     FLOOR = 220,
     WHEEL_RADIUS = 340,
+    ARCH_RADIUS = 390,
     AXLE = 1250,
     SECTION_POINTS = 6,
+    MOST_SECTIONS = 32,
+    BOX_CORNERS = 8,
     SPOKES = 14
 };
 
@@ -31,13 +35,26 @@ static const struct material_design looks[LOOKS] = {
     {192, 208, 32, 16, 0, 0},
 };
 
-static double roof_at(double z)
+static struct station station_at(double z)
 {
     size_t i = 1;
     while (i + 1 < LENGTH_OF(stations) && stations[i].z > z)
         i++;
-    return stations[i].roof + (stations[i - 1].roof - stations[i].roof) * (z - stations[i].z) /
-                                  (stations[i - 1].z - stations[i].z);
+    const struct station *a = &stations[i];
+    const struct station *b = &stations[i - 1];
+    const double part = (z - a->z) / (b->z - a->z);
+    return (struct station){z, round(a->belt + part * (b->belt - a->belt)),
+                            round(a->roof + part * (b->roof - a->roof)),
+                            round(a->width + part * (b->width - a->width))};
+}
+
+/* The height of the hull's lower edge, which rises over each wheel. */
+static double sill_at(double z)
+{
+    const double from_axle = fabs(fabs(z) - AXLE);
+    return from_axle < ARCH_RADIUS
+               ? round(WHEEL_RADIUS + sqrt(ARCH_RADIUS * ARCH_RADIUS - from_axle * from_axle))
+               : FLOOR;
 }
 
 /* Letters of three by five dots, with `across` and `down` in dots from the first one's corner. */
@@ -58,9 +75,9 @@ static int paint_side(double z, double height, double rightward, const char *num
 {
     const double door = rightward - (rightward == z ? 150 : -150);
     const double flank = rightward - (rightward == z ? -600 : 600);
-    if (hypot(fabs(z) - AXLE, height - WHEEL_RADIUS) < WHEEL_RADIUS + 60 || height < FLOOR + 60)
+    if (hypot(fabs(z) - AXLE, height - WHEEL_RADIUS) < ARCH_RADIUS + 25 || height < FLOOR + 60)
         return BLACK;
-    if (height > 950 && height < roof_at(z) - 90 && fabs(z + 480) > 50 && z > -1500)
+    if (height > 950 && height < station_at(z).roof - 90 && fabs(z + 480) > 50 && z > -1500)
         return GLASS;
     if (hypot(door, height - 590) < 250)
         return is_lettered(number, door / 62 + 1.5, (745 - height) / 62) ? BLACK : WHITE;
@@ -178,29 +195,70 @@ static void add_face(struct mesh_design *mesh, struct point centre, struct face_
     mesh->faces[mesh->face_count++] = face;
 }
 
+/* Faces for eight points whose numbers have x, y and z as their bits. */
+static void add_box(struct mesh_design *mesh, int first, struct point centre, int flat_look)
+{
+    static const int sides[6][4] = {{0, 1, 4, 5}, {2, 3, 6, 7}, {0, 1, 2, 3},
+                                    {4, 5, 6, 7}, {0, 2, 4, 6}, {1, 3, 5, 7}};
+    for (size_t i = 0; i < LENGTH_OF(sides); i++) {
+        struct face_design face = {.corners = 4, .material = i < 2 ? flat_look : LOOK_BLACK};
+        for (size_t k = 0; k < 4; k++)
+            face.index[k] = first + sides[i][k];
+        add_face(mesh, centre, face);
+    }
+}
+
+static int compare_front_first(const void *a, const void *b)
+{
+    return (*(const double *)a < *(const double *)b) - (*(const double *)a > *(const double *)b);
+}
+
+/* The z of each cross-section: the stations, and enough more to round the arches. */
+static int list_sections(double places[MOST_SECTIONS])
+{
+    static const int from_axle[] = {-ARCH_RADIUS, -360, -280, -150, 0, 150, 280, 360, ARCH_RADIUS};
+    size_t count = 0;
+    for (size_t i = 0; i < LENGTH_OF(stations); i++)
+        places[count++] = stations[i].z;
+    for (size_t i = 0; i < LENGTH_OF(from_axle); i++) {
+        places[count++] = AXLE + from_axle[i];
+        places[count++] = -AXLE + from_axle[i];
+    }
+    qsort(places, count, sizeof *places, compare_front_first);
+    return (int)count;
+}
+
 static const struct mesh_design *make_hull(void)
 {
     static const int sides[SECTION_POINTS] = {LEFT, LEFT, TOP, RIGHT, RIGHT, LOOK_BLACK};
-    const int count = (int)LENGTH_OF(stations);
     const struct point centre = {0, -500, 0};
-    struct mesh_design *mesh = mesh_new(count * SECTION_POINTS, count * SECTION_POINTS);
-    for (int i = 0; i < count * SECTION_POINTS; i++) {
-        const struct station *at = &stations[i / SECTION_POINTS];
+    double places[MOST_SECTIONS] = {0};
+    const int count = list_sections(places);
+    const int chassis = count * SECTION_POINTS;
+    struct mesh_design *mesh = mesh_new(chassis + BOX_CORNERS, chassis + BOX_CORNERS);
+    for (int i = 0; i < chassis; i++) {
+        const struct station at = station_at(places[i / SECTION_POINTS]);
         const int side = i % SECTION_POINTS < 3 ? -1 : 1;
         const int level = side < 0 ? i % SECTION_POINTS : 5 - i % SECTION_POINTS;
-        mesh->points[i] = (struct point){round(side * at->width * (level == 2 ? 0.74 : 1)),
-                                         -(level == 2 ? at->roof
-                                           : level    ? at->belt
-                                                      : FLOOR),
-                                         at->z};
+        const double heights[] = {sill_at(at.z), at.belt, at.roof};
+        mesh->points[i] =
+            (struct point){round(side * at.width * (level == 2 ? 0.74 : 1)), -heights[level], at.z};
     }
-    for (int i = 0; i < (count - 1) * SECTION_POINTS; i++) {
+    for (int i = 0; i < chassis - SECTION_POINTS; i++) {
         const int next = i - i % SECTION_POINTS + (i + 1) % SECTION_POINTS;
-        add_face(mesh, centre,
-                 (struct face_design){4,
-                                      {i, next, i + SECTION_POINTS, next + SECTION_POINTS},
-                                      .material = sides[i % SECTION_POINTS]});
+        const int look = sides[i % SECTION_POINTS];
+        const bool is_in_arch = mesh->points[i].y + mesh->points[i + SECTION_POINTS].y < -2 * FLOOR;
+        if (look != LOOK_BLACK || !is_in_arch)
+            add_face(mesh, centre,
+                     (struct face_design){4,
+                                          {i, next, i + SECTION_POINTS, next + SECTION_POINTS},
+                                          .material = look});
     }
+    /* The chassis, so that one cannot see through the arches. */
+    for (int i = 0; i < BOX_CORNERS; i++)
+        mesh->points[chassis + i] =
+            (struct point){i & 1 ? 560 : -560, i & 2 ? -FLOOR - 10 : -740, i & 4 ? 1660 : -1660};
+    add_box(mesh, chassis, centre, LOOK_BLACK);
     for (int i = 0; i < 4; i++) {
         const int first = i / 2 * (count - 1) * SECTION_POINTS;
         add_face(mesh, centre,
@@ -236,23 +294,17 @@ static const struct mesh_design *make_wheel(void)
 
 static const struct mesh_design *make_wing(void)
 {
-    static const int sides[6][4] = {{0, 1, 4, 5}, {2, 3, 6, 7}, {0, 1, 2, 3},
-                                    {4, 5, 6, 7}, {0, 2, 4, 6}, {1, 3, 5, 7}};
-    struct mesh_design *mesh = mesh_new(8, 6);
-    for (int i = 0; i < 8; i++)
+    struct mesh_design *mesh = mesh_new(BOX_CORNERS, 6);
+    for (int i = 0; i < BOX_CORNERS; i++)
         mesh->points[i] = (struct point){
             i & 1 ? 660 : -660, (i & 2 ? 22 : -22) + (i & 4 ? 30 : -30), i & 4 ? 150 : -150};
-    for (size_t i = 0; i < LENGTH_OF(sides); i++)
-        add_face(mesh, (struct point){0},
-                 (struct face_design){4,
-                                      {sides[i][0], sides[i][1], sides[i][2], sides[i][3]},
-                                      .material = i < 2 ? WING : LOOK_BLACK});
+    add_box(mesh, 0, (struct point){0}, WING);
     return mesh;
 }
 
 struct design design_demo_car(enum model_kind kind, int livery)
 {
-    struct design design = {.kind = kind, .art = paint_car(livery)};
+    struct design design = {.kind = kind, .art = paint_car(livery), .body_count = 1};
     const struct mesh_design *wheel = make_wheel();
     design.parts[design.part_count++] = place_at(make_hull(), (struct point){0});
     design.parts[design.part_count++] = place_at(make_wing(), (struct point){0, -1415, -1420});

@@ -8,6 +8,7 @@ struct art *art_new(int page_count)
     struct art *art = NEW(struct art, 1);
     art->pages = NEW(page_indices, page_count);
     art->page_count = page_count;
+    art->base = (struct video_place){5, 256, 410};
     return art;
 }
 
@@ -56,7 +57,22 @@ void face_fill(struct face_design *face, const struct art *art, int material)
 
 struct placed_mesh place_at(const struct mesh_design *mesh, struct point shift)
 {
-    return (struct placed_mesh){mesh, 0, {1, 1, 1}, shift};
+    return (struct placed_mesh){mesh, 0, {1, 1, 1}, shift, false};
+}
+
+struct placed_mesh as_stored(const struct placed_mesh *placed)
+{
+    return placed->is_loose ? place_at(placed->mesh, (struct point){0}) : *placed;
+}
+
+struct mesh_design *mesh_baked(const struct placed_mesh *placed)
+{
+    struct mesh_design *mesh = mesh_new(placed->mesh->point_count, 0);
+    mesh->faces = placed->mesh->faces;
+    mesh->face_count = placed->mesh->face_count;
+    for (int i = 0; i < mesh->point_count; i++)
+        mesh->points[i] = placed_point(placed, i);
+    return mesh;
 }
 
 struct point course_point(const struct chunk_design *chunk, double distance, double aside)
@@ -103,6 +119,12 @@ struct point placed_point(const struct placed_mesh *placed, int index)
     return (struct point){(m[0] * p.x + m[1] * p.y + m[2] * p.z) / 4096 + placed->shift.x,
                           (m[3] * p.x + m[4] * p.y + m[5] * p.z) / 4096 + placed->shift.y,
                           (m[6] * p.x + m[7] * p.y + m[8] * p.z) / 4096 + placed->shift.z};
+}
+
+struct point native_point(enum model_kind kind, struct point point)
+{
+    return is_pc(kind) ? (struct point){-point.x * PC_UNIT, -point.y * PC_UNIT, point.z * PC_UNIT}
+                       : point;
 }
 
 uint32_t art_texel(const struct design *design, int material, int u, int v)

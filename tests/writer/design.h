@@ -4,38 +4,14 @@
 #define WRITER_DESIGN_H
 
 #include "writer/bytes.h"
+#include "writer/rough.h"
 
 enum model_kind { PC_CAR, VR2_CAR, NFS5_CAR, PC_TRACK, VR2_TRACK, NFS5_TRACK, MODEL_KINDS };
 
-/* Ways in which real data may be less tidy than the simplest file. */
-enum {
-    ROUGH_PADDING = 1 << 0,        /* zeros and unknown tables between the arrays */
-    ROUGH_COUNTS_APART = 1 << 1,   /* a count does not follow its pointer */
-    ROUGH_WIDE_INDICES = 1 << 2,   /* 16 bits */
-    ROUGH_SPREAD_INDICES = 1 << 3, /* each beside its corner's UV */
-    ROUGH_POOLS_IN_DESCRIPTORS = 1 << 4,
-    ROUGH_SHARED_MESHES = 1 << 5,
-    ROUGH_DEGENERATE = 1 << 6,
-    ROUGH_INDIRECT_STREAMS = 1 << 7,
-    ROUGH_ROADS_SHUFFLED = 1 << 8,
-    ROUGH_SECOND_MATRIX = 1 << 9,
-    ROUGH_TRANSLATION_APART = 1 << 10,
-    ROUGH_SCALED = 1 << 11, /* matrices scale and mirror */
-    ROUGH_SHARED_RECTANGLES = 1 << 12,
-    ROUGH_TWO_LAYERS = 1 << 13,
-    ROUGH_ANIMATED = 1 << 14,
-    ROUGH_LOOSE_FACES = 1 << 15, /* scenery faces share no vertices */
-    ROUGH_SMALL_UVS = 1 << 16,
-    ROUGH_WRAPPING = 1 << 17,
-    ROUGH_UNUSED_EDGES = 1 << 18, /* the first page and the last palette row are blank and unused */
-    ROUGH_MATERIALS_APART = 1 << 19, /* a PC material's number is not its page */
-    ROUGH_SECOND_POOL = 1 << 20,     /* normals and noise, each behind a pointer */
-    ROUGH_OVERLAY_INSIDE = 1 << 21,  /* NFS5 overlay UVs lie in a local rectangle */
-    ROUGH_KINDS = 22,
-};
+#define PC_UNIT 0.01
 
 enum { MOST_PAGES = 16, MOST_PALETTES = 64, MOST_MATERIALS = 200, SIDE = 256 };
-enum { LOOK_BLACK = -1, LOOK_OVERLAY = -2, LOOK_BAKED = -3 };
+enum { LOOK_BLACK = -1, LOOK_OVERLAY = -2, LOOK_BAKED = -3, LOOK_PAST_BANK = -4 /* on the PC */ };
 
 struct point {
     double x, y, z;
@@ -47,11 +23,18 @@ struct material_design {
 
 typedef uint8_t page_indices[SIDE][SIDE];
 
+/* Where a PlayStation track's bank stands in video memory. */
+struct video_place {
+    int first_page, palette_x, palette_y;
+};
+
 struct art {
     page_indices *pages, *upper_layer; /* the second is NULL for most */
     uint16_t palettes[MOST_PALETTES][16];
     struct material_design materials[MOST_MATERIALS];
     int page_count, palette_count, material_count;
+    int unlisted_palettes; /* so many of the first are not in an NFS5 scene's table */
+    struct video_place base;
 };
 
 struct face_design {
@@ -71,6 +54,7 @@ struct placed_mesh {
     const struct mesh_design *mesh;
     double turn; /* about y */
     struct point scale, shift;
+    bool is_loose; /* it belongs there, but is stored at the origin and nothing places it */
 };
 
 struct sprite_design {
@@ -79,13 +63,14 @@ struct sprite_design {
     int width, height, angle;
 };
 
-enum { MOST_PARTS = 24 };
+enum { MOST_PARTS = 24, SHORT_ROAD_MAP = 4 };
 
 struct chunk_design {
     struct point origin;
     struct mesh_design road; /* a grid, with one face for each cell */
     int rows, columns, split;
-    bool reversed, twin;
+    bool reversed;
+    bool twin; /* it has one stream and one group; in NFS5 the split must be 0 or the last column */
     const struct mesh_design *scenery[MOST_PARTS];
     struct placed_mesh props[MOST_PARTS];
     struct sprite_design sprites[MOST_PARTS], runtime_sprites[MOST_PARTS];
@@ -94,12 +79,17 @@ struct chunk_design {
 
 struct design {
     enum model_kind kind;
-    unsigned rough;
+    uint64_t rough;
     struct art *art;
     struct placed_mesh parts[MOST_PARTS]; /* of a car */
     int part_count;
+    int body_count;              /* the first parts */
+    int level;                   /* of detail: 0 is the finest, 2 the coarsest */
+    bool has_only_short_tails;   /* packet types 4, 5 and 6 */
     struct chunk_design *chunks; /* of a track */
     int chunk_count;
+    int road_materials[SHORT_ROAD_MAP]; /* all that its roads use, unless the count is 0 */
+    int road_material_count;
 };
 
 static inline bool is_pc(enum model_kind kind)
@@ -118,11 +108,29 @@ static inline int record_size_of(enum model_kind kind)
 }
 
 /* A `detail` of 0 is small enough for tests; 1 is the weight of a retail model. */
-struct design design_random(enum model_kind kind, struct rng *rng, unsigned rough, int detail);
+struct design design_random(enum model_kind kind, struct rng *rng, uint64_t rough, int detail);
 
 /* A random PC car that uses only the first `page_count` pages of this one's art. */
 struct design design_lesser_car(const struct design *car, struct rng *rng, int page_count,
                                 int detail);
+
+/* A flat mesh of two quads, in this car's art. */
+struct design design_shadow(const struct design *car);
+
+/* A random PlayStation track on this one's bank, without the first page and palette row. */
+struct design design_coarse_track(const struct design *track, struct rng *rng);
+
+struct car_shape {
+    int wheel_radius, front_axle, rear_axle; /* the axles' z */
+    bool has_arches;
+    bool wheels_are_loose;
+    bool wheels_are_alike; /* all four are stored facing right, and not two each way */
+};
+
+/* A body, then the wheels: front left, front right, rear left, rear right. Left is -x. A wheel's
+ * outer side is closed, with a point on the axle; its inner side is open. `art` may be NULL. */
+struct design design_wheeled_car(enum model_kind kind, struct rng *rng, struct car_shape shape,
+                                 struct art *art);
 
 /* The demo's rally car, in one of two liveries, and its stage. */
 struct design design_demo_car(enum model_kind kind, int livery);
@@ -130,7 +138,7 @@ struct design design_demo_stage(enum model_kind kind);
 
 /* For the designers. */
 struct art *art_new(int page_count);
-struct art *art_random(enum model_kind kind, struct rng *rng, unsigned rough, int detail);
+struct art *art_random(enum model_kind kind, struct rng *rng, uint64_t rough, int detail);
 uint16_t art_word(int red, int green, int blue);
 struct mesh_design *mesh_new(int points, int faces);
 /* Faces for a grid whose points are numbered row by row. */
@@ -138,6 +146,9 @@ void mesh_add_grid(struct mesh_design *mesh, int rows, int columns, int material
 struct point face_normal(const struct mesh_design *mesh, const struct face_design *face);
 void face_fill(struct face_design *face, const struct art *art, int material);
 struct placed_mesh place_at(const struct mesh_design *mesh, struct point shift);
+struct placed_mesh as_stored(const struct placed_mesh *placed);
+/* The same faces, on points that are already placed. */
+struct mesh_design *mesh_baked(const struct placed_mesh *placed);
 /* Lays a stretch of a winding course, with `across` units between columns. */
 void chunk_lay_road(struct chunk_design *chunk, int number, double across);
 /* A point of that course, `aside` from its middle, in the chunk's own coordinates. */
@@ -146,6 +157,9 @@ struct point course_point(const struct chunk_design *chunk, double distance, dou
 /* The matrix as it is stored, in 4.12, row by row; and a point under it. */
 void placed_matrix(const struct placed_mesh *placed, int matrix[9]);
 struct point placed_point(const struct placed_mesh *placed, int index);
+
+/* In the game's own axes and units. */
+struct point native_point(enum model_kind kind, struct point point);
 
 /* The colour that a texel should have in edenfs's output, as R | G << 8 | B << 16 | A << 24. */
 uint32_t art_texel(const struct design *design, int material, int u, int v);

@@ -1,52 +1,39 @@
 #include "writer/instances.h"
 
-struct instance_forms {
-    struct record_form prop, sprite;
-    const struct mesh_design *library[MOST_PARTS];
-    uint32_t library_records[MOST_PARTS];
-    int library_count;
+/* The meshes that props refer to, each with its record. */
+struct library {
+    const struct mesh_design *meshes[MOST_PARTS];
+    uint32_t records[MOST_PARTS];
+    int count;
 };
 
-static void choose_instance_forms(struct model_writer *writer, struct instance_forms *forms)
-{
-    form_add_list(writer, &writer->object, PLACEMENTS, PLACEMENT_COUNT);
-    form_start(writer, &forms->prop, 40);
-    writer->offsets[PROP_MATRIX] = 4 * rng_range(&writer->rng, 0, 2);
-    form_reserve(&forms->prop, writer->offsets[PROP_MATRIX], 18);
-    form_add(writer, &forms->prop, PROP_MESH, 4);
-    form_add(writer, &forms->prop, PROP_POSITION, 6);
-    form_start(writer, &forms->sprite, 20);
-    form_add(writer, &forms->sprite, SPRITE_BILLBOARD, 4);
-    form_add(writer, &forms->sprite, SPRITE_POSITION, 8);
-}
-
-static uint32_t library_record(struct model_writer *writer, struct instance_forms *forms,
+static uint32_t library_record(struct model_writer *writer, struct library *library,
                                const struct mesh_design *mesh)
 {
-    for (int i = 0; i < forms->library_count; i++)
-        if (forms->library[i] == mesh)
-            return forms->library_records[i];
+    for (int i = 0; i < library->count; i++)
+        if (library->meshes[i] == mesh)
+            return library->records[i];
     const struct mesh_data *data = put_mesh_data(writer, mesh, NULL, 0);
     begin_array(writer);
-    forms->library[forms->library_count] = mesh;
-    return forms->library_records[forms->library_count++] = put_mesh_record(writer, data);
+    library->meshes[library->count] = mesh;
+    return library->records[library->count++] = put_mesh_record(writer, data);
 }
 
-static uint32_t put_props(struct model_writer *writer, struct instance_forms *forms,
+static uint32_t put_props(struct model_writer *writer, struct library *library,
                           const struct chunk_design *chunk)
 {
     struct bytes *out = &writer->out;
     for (int i = 0; i < chunk->prop_count; i++)
-        library_record(writer, forms, chunk->props[i].mesh);
+        library_record(writer, library, chunk->props[i].mesh);
     const uint32_t at = begin_array(writer);
     for (const struct placed_mesh *prop = chunk->props; prop < chunk->props + chunk->prop_count;
          prop++) {
-        const uint32_t record = put_record(writer, out, &forms->prop);
-        set_field(writer, out, record, PROP_MESH, library_record(writer, forms, prop->mesh));
+        const uint32_t record = put_record(writer, out, PROP_FORM);
+        set_field(writer, out, record, PROP_MESH, library_record(writer, library, prop->mesh));
         if (is_kept(writer, PROP_MATRIX))
-            set_matrix(out, record + (size_t)writer->offsets[PROP_MATRIX], prop);
+            set_matrix(out, field_at(writer, record, PROP_MATRIX), prop);
         if (is_kept(writer, PROP_POSITION))
-            set_point16(out, record + (size_t)writer->offsets[PROP_POSITION], prop->shift);
+            set_point16(out, field_at(writer, record, PROP_POSITION), prop->shift);
     }
     return at;
 }
@@ -57,18 +44,17 @@ static void set_placement(struct bytes *out, size_t at, const struct sprite_desi
     set_number(out, at + 6, 2, sprite->angle | 0x2000);
 }
 
-static uint32_t put_runtime_sprites(struct model_writer *writer, struct instance_forms *forms,
-                                    const struct chunk_design *chunk)
+static uint32_t put_runtime_sprites(struct model_writer *writer, const struct chunk_design *chunk)
 {
     const uint32_t billboards = begin_array(writer);
     for (int i = 0; i < chunk->runtime_sprite_count; i++)
         put_billboard(writer, &chunk->runtime_sprites[i]);
     const uint32_t at = begin_array(writer);
     for (int i = 0; i < chunk->runtime_sprite_count; i++) {
-        const uint32_t record = put_record(writer, &writer->out, &forms->sprite);
+        const uint32_t record = put_record(writer, &writer->out, SPRITE_FORM);
         set_field(writer, &writer->out, record, SPRITE_BILLBOARD, billboards + 20 * (int64_t)i);
         if (is_kept(writer, SPRITE_POSITION))
-            set_placement(&writer->out, record + (size_t)writer->offsets[SPRITE_POSITION],
+            set_placement(&writer->out, field_at(writer, record, SPRITE_POSITION),
                           &chunk->runtime_sprites[i]);
     }
     return at;
@@ -78,12 +64,11 @@ const struct instance_lists *put_instances(struct model_writer *writer)
 {
     const struct design *design = writer->design;
     struct instance_lists *lists = NEW(struct instance_lists, design->chunk_count);
-    struct instance_forms *forms = NEW(struct instance_forms, 1);
-    choose_instance_forms(writer, forms);
+    struct library library = {0};
     for (int number = 0; number < design->chunk_count; number++) {
         const struct chunk_design *chunk = &design->chunks[number];
-        lists[number].props = put_props(writer, forms, chunk);
-        lists[number].runtime_sprites = put_runtime_sprites(writer, forms, chunk);
+        lists[number].props = put_props(writer, &library, chunk);
+        lists[number].runtime_sprites = put_runtime_sprites(writer, chunk);
         lists[number].placements = begin_array(writer);
         for (int i = 0; i < chunk->sprite_count; i++)
             set_placement(&writer->out, put_zeros(&writer->out, 8), &chunk->sprites[i]);

@@ -2,7 +2,7 @@
 #ifndef WRITER_INSTANCES_H
 #define WRITER_INSTANCES_H
 
-#include "writer/layout.h"
+#include "writer/model_writer.h"
 
 struct instance_lists {
     uint32_t props, runtime_sprites, placements;

@@ -1,159 +1,72 @@
-/* Texture banks, and the material tables of PlayStation models. */
-#include "writer/layout.h"
+/* The material tables of PlayStation models. */
+#include "writer/model_writer.h"
 
 #include <string.h>
 
-/* Where a track's bank stands in video memory. */
-enum { FIRST_PAGE = 5, CLUT_X = 256, CLUT_Y = 410 };
-
-struct bytes write_envelope(int first, int type, struct bytes payload)
-{
-    struct bytes out = {0};
-    const int64_t words[] = {first, type, 1, 0, (int64_t)payload.size - 4};
-    for (size_t i = 0; i < LENGTH_OF(words); i++)
-        put32(&out, words[i]);
-    put_bytes(&out, payload);
-    return out;
-}
-
-struct bytes write_group(int first, const char *build_path, struct bytes payload)
-{
-    struct bytes inner = bytes_of(build_path, strlen(build_path) + 1);
-    put_align(&inner, 4);
-    put_bytes(&inner, payload);
-    return write_envelope(first, 16, inner);
-}
-
-struct bank_writer {
-    struct bytes pixels, table;
-    int count;
-};
-
-static void begin_upload(struct bank_writer *bank, int width, int height, int format, int levels)
-{
-    const int fields[] = {width, height, format, levels, width, height};
-    put_zeros(&bank->pixels, bank->count++ ? 0 : 8);
-    for (size_t i = 0; i < LENGTH_OF(fields); i++)
-        put16(&bank->table, fields[i]);
-    put32(&bank->table, (int64_t)bank->pixels.size);
-    put32(&bank->table, bank->count - 1);
-}
-
-static struct bytes finish_bank(struct bank_writer *bank)
-{
-    set32(&bank->pixels, 0, (int64_t)bank->pixels.size);
-    set32(&bank->pixels, 4, bank->count | 1 << 16);
-    put32(&bank->pixels, 0);
-    put_bytes(&bank->pixels, bank->table);
-    return bank->pixels;
-}
-
-static const uint32_t *paint_page(const struct design *design, int page, int grain)
-{
-    uint32_t *colours = NEW(uint32_t, SIDE * SIDE);
-    struct rng rng = {design->art->palettes[1][1] + (uint64_t)page};
-    for (int i = 0; i < SIDE * SIDE; i++)
-        colours[i] = 0xFF000000 | 0x0B0905U * design->art->pages[page][i / SIDE][i % SIDE];
-    for (int i = 0; i < design->art->material_count; i++) {
-        const struct material_design *look = &design->art->materials[i];
-        for (int texel = 0; look->page == page && texel < look->width * look->height; texel++)
-            colours[(look->y + texel / look->width) * SIDE + look->x + texel % look->width] =
-                art_texel(design, i, texel % look->width, texel / look->width);
-    }
-    for (int i = 0; grain && i < SIDE * SIDE; i++)
-        if (rng_chance(&rng, grain))
-            colours[i] ^= rng_next(&rng) & 0x1F1F1F;
-    return colours;
-}
-
-struct bytes write_pc_bank(const struct design *design, int grain)
-{
-    struct bank_writer bank = {0};
-    for (int page = 0; page < design->art->page_count; page++) {
-        const uint32_t *colours = paint_page(design, page, grain);
-        begin_upload(&bank, SIDE, SIDE, design->kind == PC_CAR ? 0x106 : 0x103, 9);
-        for (int step = 1; step <= SIDE; step *= 2) {
-            for (int y = 0; y < SIDE; y += step) {
-                for (int x = 0; x < SIDE; x += step) {
-                    const uint32_t c = colours[y * SIDE + x];
-                    if (design->kind == PC_CAR)
-                        put32(&bank.pixels, c);
-                    else
-                        put16(&bank.pixels, c >> 31 << 15 | (c >> 3 & 31) << 10 |
-                                                (c >> 11 & 31) << 5 | (c >> 19 & 31));
-                }
-            }
-        }
-    }
-    return design->kind == PC_CAR
-               ? write_envelope(1, 1, finish_bank(&bank))
-               : write_group(1, "GRP\\Track\\special\\isle\\day\\SS01tex.grp", finish_bank(&bank));
-}
-
-struct bytes write_psx_bank(const struct art *art)
-{
-    struct bank_writer bank = {0};
-    for (int layer = 0; layer <= (art->upper_layer != NULL); layer++) {
-        page_indices *pages = layer ? art->upper_layer : art->pages;
-        begin_upload(&bank, art->page_count * SIDE / 4, SIDE, 4, 0);
-        for (int y = 0; y < SIDE; y++)
-            for (int x = 0; x < art->page_count * SIDE; x += 2)
-                put8(&bank.pixels,
-                     pages[x / SIDE][y][x % SIDE] | pages[x / SIDE][y][x % SIDE + 1] << 4);
-    }
-    begin_upload(&bank, 64, art->palette_count / 4, 16, 0);
-    for (int i = 0; i < 16 * art->palette_count; i++)
-        put16(&bank.pixels, art->palettes[i / 16][i % 16]);
-    return write_envelope(1, 1, finish_bank(&bank));
-}
-
 /* NFS5's CLUT table is in no particular order. Gives the place of each palette's entry. */
-static const uint32_t *put_cluts(struct model_writer *writer, struct material_tables *tables)
+static struct written_table put_cluts(struct model_writer *writer, uint32_t places[MOST_PALETTES])
 {
-    const struct design *design = writer->design;
-    const bool skips_last_row = design->kind == NFS5_TRACK && is_rough(writer, ROUGH_UNUSED_EDGES);
-    uint32_t *places = NEW(uint32_t, MOST_PALETTES);
+    const enum model_kind kind = writer->design->kind;
+    const struct art *art = writer->design->art;
+    const struct video_place base = is_car(kind) ? (struct video_place){0} : art->base;
+    const bool skips_last_row = kind == NFS5_TRACK && is_rough(writer, ROUGH_UNUSED_EDGES);
+    const int first = kind == NFS5_TRACK ? art->unlisted_palettes : 0;
+    const struct written_table table = {begin_array(writer),
+                                        art->palette_count - first - 4 * skips_last_row};
     int order[MOST_PALETTES];
-    tables->clut_count = design->art->palette_count - 4 * skips_last_row;
     for (int i = 0; i < MOST_PALETTES; i++)
-        order[i] = i;
-    rng_shuffle(&writer->rng, order, record_size_of(design->kind) == 20 ? tables->clut_count : 0);
-    tables->cluts = begin_array(writer);
-    for (int i = 0; i < tables->clut_count; i++) {
-        const int x = order[i] % 4 * 16 + (is_car(design->kind) ? 0 : CLUT_X);
-        const int y = order[i] / 4 + (is_car(design->kind) ? 0 : CLUT_Y);
+        order[i] = first + i;
+    rng_shuffle(&writer->rng, order, record_size_of(kind) == 20 ? table.count : 0);
+    for (int i = 0; i < table.count; i++) {
+        const int x = base.palette_x + order[i] % 4 * 16;
+        const int y = base.palette_y + order[i] / 4;
         places[order[i]] = put32(&writer->out, x | y << 16);
         put32(&writer->out, y << 6 | x >> 4);
     }
-    return places;
+    return table;
+}
+
+/* The material's page if the layout keeps pages in this place, else 0. */
+static int page_at(struct model_writer *writer, int material, enum page_place place)
+{
+    const struct art *art = writer->design->art;
+    if (is_car(writer->design->kind) || !is_kept(writer, MATERIAL_PAGE) ||
+        place != writer->layout->page_place)
+        return 0;
+    return art->base.first_page + art->materials[material].page;
+}
+
+/* Gives the place of each material's rectangle. */
+static struct written_table put_rectangles(struct model_writer *writer,
+                                           uint32_t places[MOST_MATERIALS])
+{
+    const struct art *art = writer->design->art;
+    struct bytes *out = &writer->out;
+    struct written_table table = {begin_array(writer), 0};
+    for (int i = 0; i < art->material_count; i++) {
+        const struct material_design *look = &art->materials[i];
+        if (i && !is_rough(writer, ROUGH_COPIED_RECTANGLES) &&
+            memcmp(look, look - 1, offsetof(struct material_design, palette)) == 0) {
+            places[i] = places[i - 1];
+            continue;
+        }
+        places[i] = put32(out, look->x | look->y << 16);
+        put32(out, look->width | look->height << 16);
+        put32(out, page_at(writer, i, PAGE_IN_RECTANGLE_AT_8));
+        put32(out, 4 | page_at(writer, i, PAGE_IN_RECTANGLE_AT_14) << 16);
+        table.count++;
+    }
+    return table;
 }
 
 struct material_tables put_psx_materials(struct model_writer *writer)
 {
-    const struct design *design = writer->design;
-    const struct art *art = design->art;
+    const struct art *art = writer->design->art;
     struct bytes *out = &writer->out;
-    const bool is_long = record_size_of(design->kind) == 20 ||
-                         (!is_car(design->kind) && rng_chance(&writer->rng, 30));
-    const int page_place = rng_range(&writer->rng, 0, 2);
-    struct material_tables tables = {.rectangles = begin_array(writer)};
     uint32_t rectangles[MOST_MATERIALS] = {0};
-    int pages[MOST_MATERIALS] = {0};
-    for (int i = 0; i < art->material_count; i++) {
-        const struct material_design *look = &art->materials[i];
-        pages[i] =
-            !is_car(design->kind) && is_kept(writer, MATERIAL_PAGE) ? FIRST_PAGE + look->page : 0;
-        if (i && memcmp(look, look - 1, offsetof(struct material_design, palette)) == 0) {
-            rectangles[i] = rectangles[i - 1];
-            continue;
-        }
-        rectangles[i] = put32(out, look->x | look->y << 16);
-        put32(out, look->width | look->height << 16);
-        put32(out, page_place == 0 ? pages[i] : 0);
-        put32(out, 4 | (page_place == 1 ? pages[i] << 16 : 0));
-        tables.rectangle_count++;
-    }
-    const uint32_t *cluts = put_cluts(writer, &tables);
+    uint32_t cluts[MOST_PALETTES] = {0};
+    struct material_tables tables = {.rectangles = put_rectangles(writer, rectangles)};
+    tables.cluts = put_cluts(writer, cluts);
     struct bytes mappings = {0};
     begin_array(writer);
     for (int i = 0; i < art->material_count; i++) {
@@ -165,10 +78,12 @@ struct material_tables put_psx_materials(struct model_writer *writer)
                 put32(out, is_clut ? cluts[art->materials[k % art->material_count].palette]
                                    : rectangles[k % art->material_count]);
         }
-        put32(&mappings, 0x80000000 | (uint32_t)(i << 8 | (page_place == 2 ? pages[i] : 0)));
-        put_data(&mappings, "\0\0\1", is_long ? 4 : 0);
+        put32(&mappings,
+              0x80000000 | (uint32_t)(i << 8 | page_at(writer, i, PAGE_IN_MAPPING_AT_16)));
+        if (writer->layout->mapping_size == 24)
+            put32(&mappings, 0x10000);
     }
-    tables.mappings = begin_array(writer);
+    tables.mappings = (struct written_table){begin_array(writer), art->material_count};
     put_bytes(out, mappings);
     return tables;
 }

@@ -1,18 +1,18 @@
 /* The face records of PlayStation cars and tracks. */
-#include "writer/layout.h"
+#include "writer/model_writer.h"
 
-enum { PART_INDICES, PART_UVS, PART_MATERIAL };
+enum { BILLBOARD_SIZE = 20 };
 
-static const uint8_t part_orders[6][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2},
-                                          {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
-
-static int car_type_of(const struct face_design *face, int number)
+int written_type_of(const struct design *design, const struct mesh_design *mesh, int number)
 {
-    static const int types[2][3] = {{3, 11, 6}, {2, 10, 5}};
-    const int choice = face->material == LOOK_BAKED     ? 2
-                       : face->material == LOOK_OVERLAY ? number % 2
-                                                        : number % 3;
-    return face->material == LOOK_BLACK ? 4 : types[face->corners - 3][choice];
+    static const int car_types[2][3] = {{3, 11, 6}, {2, 10, 5}};
+    const struct face_design *face = &mesh->faces[number];
+    if (!is_car(design->kind))
+        return face->corners - 3;
+    const int choice = face->material == LOOK_BAKED || design->has_only_short_tails ? 2
+                       : face->material == LOOK_OVERLAY                             ? number % 2
+                                                                                    : number % 3;
+    return face->material == LOOK_BLACK ? 4 : car_types[face->corners - 3][choice];
 }
 
 static void put_car_face(struct model_writer *writer, const struct face_design *face, int type)
@@ -23,7 +23,7 @@ static void put_car_face(struct model_writer *writer, const struct face_design *
     const bool has_long_tail = type < 4 || type > 6;
     const size_t at = put_zeros(out, indices_at[type] + (has_long_tail ? 12 : 4));
     const size_t step = type >= 10 ? 12 : 8;
-    const int width = has_long_tail && is_rough(writer, ROUGH_WIDE_INDICES) ? 2 : 1;
+    const int width = has_long_tail ? writer->layout->index_width : 1;
     const struct material_design corner = face->material < 0
                                               ? (struct material_design){0}
                                               : writer->design->art->materials[face->material];
@@ -39,7 +39,7 @@ static void put_car_face(struct model_writer *writer, const struct face_design *
     }
     /* V-Rally 2's word is only a hint, and often stale. */
     const bool is_stale = writer->design->kind == VR2_CAR &&
-                          !is_rough(writer, ROUGH_SHARED_RECTANGLES) &&
+                          !is_rough(writer, ROUGH_SHARED_RECTANGLES | ROUGH_COPIED_RECTANGLES) &&
                           rng_chance(&writer->rng, 50);
     if (type != 4)
         set_number(out, at + 14, 2, face->material < 0 || is_stale ? 0x7805 : face->material);
@@ -48,91 +48,43 @@ static void put_car_face(struct model_writer *writer, const struct face_design *
 static int stored_uv(const struct model_writer *writer, const struct face_design *face, int corner)
 {
     const struct material_design *look = &writer->design->art->materials[face->material];
-    return ((face->u[corner] + writer->uvs_from_page * look->x) & 255) |
-           ((face->v[corner] + writer->uvs_from_page * look->y) & 255) << 8;
-}
-
-static bool material_is_in_descriptor(const struct model_writer *writer)
-{
-    return is_rough(writer, ROUGH_WIDE_INDICES) && writer->design->kind == VR2_TRACK;
+    return ((face->u[corner] + writer->layout->uvs_from_page * look->x) & 255) |
+           ((face->v[corner] + writer->layout->uvs_from_page * look->y) & 255) << 8;
 }
 
 static void put_track_face(struct model_writer *writer, const struct face_design *face)
 {
+    const struct written_layout *layout = writer->layout;
+    const struct face_form *form = &layout->faces[face->corners - 3];
     struct bytes *out = &writer->out;
-    const size_t start = out->size;
-    const bool is_wide = material_is_in_descriptor(writer);
-    const bool is_spread = is_rough(writer, ROUGH_SPREAD_INDICES) && !is_wide;
-    for (size_t turn = 0; turn < 3; turn++) {
-        const int part = part_orders[writer->face_order][turn];
-        for (int i = 0; i < face->corners && part != PART_MATERIAL; i++) {
-            if (part == PART_UVS)
-                put16(out, is_kept(writer, FACE_UVS) ? stored_uv(writer, face, i) : 0);
-            if (part == (is_spread ? PART_UVS : PART_INDICES))
-                (is_wide ? put16 : put8)(out, is_kept(writer, FACE_INDICES) ? face->index[i] : 0);
-        }
-        put_align(out, 2);
-        if (part == PART_MATERIAL && !is_wide)
-            put16(out, is_kept(writer, FACE_MATERIAL) ? face->material : 0);
+    const size_t at = put_zeros(out, 4 * (size_t)face->corners);
+    for (int i = 0; i < face->corners; i++) {
+        if (is_kept(writer, FACE_INDICES))
+            set_number(out, at + (size_t)(form->indices + i * form->index_step),
+                       layout->index_width, face->index[i]);
+        if (is_kept(writer, FACE_UVS))
+            set_number(out, at + (size_t)form->uvs[i], 2, stored_uv(writer, face, i));
     }
-    put_zeros(out, start + 4 * (size_t)face->corners - out->size);
+    if (!is_in_descriptor(layout, FACE_MATERIAL) && is_kept(writer, FACE_MATERIAL))
+        set_number(out, at + (size_t)form->material, 2, face->material);
 }
 
-uint32_t put_billboard(struct model_writer *writer, const struct sprite_design *sprite)
+void put_packet(struct model_writer *writer, const struct face_design *face, int type)
 {
-    struct bytes *out = &writer->out;
-    const uint32_t at = (uint32_t)out->size;
-    for (size_t turn = 0; turn < 3; turn++) {
-        const int part = part_orders[writer->face_order][turn];
-        for (int i = 0; i < 4 && part == PART_UVS; i++)
-            put16(out, stored_uv(writer, &sprite->look, i));
-        if (part != PART_UVS)
-            put32(out, part == PART_MATERIAL ? sprite->look.material
-                                             : sprite->width | sprite->height << 16);
-    }
-    put32(out, -1);
-    return at;
-}
-
-/* Faces with one key go in one run. */
-static int key_of(const struct model_writer *writer, const struct mesh_design *mesh, int number)
-{
-    const struct face_design *face = &mesh->faces[number];
     if (is_car(writer->design->kind))
-        return car_type_of(face, number);
-    return face->corners - 3 + (material_is_in_descriptor(writer) ? 256 * face->material : 0);
+        put_car_face(writer, face, type);
+    else
+        put_track_face(writer, face);
 }
 
-void put_packet_runs(struct model_writer *writer, const struct mesh_data *data,
-                     struct bytes *descriptors)
+void put_billboard(struct model_writer *writer, const struct sprite_design *sprite)
 {
-    const struct mesh_design *mesh = data->mesh;
-    bool *done = NEW(bool, mesh->face_count);
-    for (int first = 0; first < mesh->face_count; first++) {
-        if (done[first])
-            continue;
-        const int key = key_of(writer, mesh, first);
-        const uint32_t at = begin_array(writer);
-        int count = 0;
-        for (int i = first; i < mesh->face_count; i++) {
-            if (key_of(writer, mesh, i) != key)
-                continue;
-            if (is_car(writer->design->kind))
-                put_car_face(writer, &mesh->faces[i], key);
-            else
-                put_track_face(writer, &mesh->faces[i]);
-            done[i] = true;
-            count++;
-        }
-        const uint32_t record = (uint32_t)descriptors->size;
-        put_descriptor(writer, data, descriptors, key % 256, count, at);
-        if (material_is_in_descriptor(writer))
-            set_field(writer, descriptors, record, FACE_MATERIAL, key / 256);
-    }
-    /* An auxiliary pass, of a size that no reference gives. */
-    if (writer->design->kind != NFS5_TRACK && rng_chance(&writer->rng, 30)) {
-        const uint32_t at = begin_array(writer);
-        put_bytes(&writer->out, rng_bytes(&writer->rng, 44));
-        put_descriptor(writer, data, descriptors, is_car(writer->design->kind) ? 8 : 7, 2, at);
-    }
+    const struct face_form *form = &writer->layout->faces[BILLBOARD_FACE];
+    struct bytes *out = &writer->out;
+    const size_t at = put_zeros(out, BILLBOARD_SIZE);
+    for (int i = 0; i < 4; i++)
+        set_number(out, at + (size_t)form->uvs[i], 2, stored_uv(writer, &sprite->look, i));
+    set_number(out, at + (size_t)form->material, 2, sprite->look.material);
+    set32(out, at + (size_t)form->dimensions, sprite->width | sprite->height << 16);
+    set32(out, at + BILLBOARD_SIZE - 4, -1);
 }

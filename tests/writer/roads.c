@@ -1,5 +1,5 @@
 /* Road records and their arrays, written from the references' tables. */
-#include "writer/layout.h"
+#include "writer/model_writer.h"
 
 /* For each slot of the renderer's packet, the stored pair: by direction, then left and right. */
 static const int stated_orders[2][2][4] = {{{3, 0, 2, 1}, {2, 1, 3, 0}},
@@ -14,7 +14,7 @@ static struct stream put_stream(struct model_writer *writer, const struct chunk_
                                 int first_column, int end_column, const int order[4])
 {
     struct bytes materials = {0};
-    struct stream stream = {.uvs = begin_array(writer)};
+    struct stream stream = {.uvs = (uint32_t)writer->out.size};
     for (int step = 0; step < chunk->road.face_count; step++) {
         const int cell = chunk->reversed ? chunk->road.face_count - 1 - step : step;
         const struct face_design *face = &chunk->road.faces[cell];
@@ -24,9 +24,9 @@ static struct stream put_stream(struct model_writer *writer, const struct chunk_
         const size_t at = put_zeros(&writer->out, 8);
         for (int slot = 0; slot < 4; slot++) {
             writer->out.data[at + 2 * (size_t)order[slot]] =
-                (uint8_t)(face->u[corner_of_slot[slot]] + writer->uvs_from_page * look->x);
+                (uint8_t)(face->u[corner_of_slot[slot]] + writer->layout->uvs_from_page * look->x);
             writer->out.data[at + 2 * (size_t)order[slot] + 1] =
-                (uint8_t)(face->v[corner_of_slot[slot]] + writer->uvs_from_page * look->y);
+                (uint8_t)(face->v[corner_of_slot[slot]] + writer->layout->uvs_from_page * look->y);
         }
         put8(&materials, face->material);
     }
@@ -38,16 +38,22 @@ static struct stream put_stream(struct model_writer *writer, const struct chunk_
 static void put_streams(struct model_writer *writer, const struct chunk_design *chunk,
                         struct stream streams[2])
 {
-    const int across = chunk->columns - 1;
+    const int bounds[] = {0, chunk->split, chunk->columns - 1};
+    const bool is_nfs5 = writer->design->kind == NFS5_TRACK;
+    begin_array(writer);
     if (chunk->twin) {
-        streams[0] =
-            put_stream(writer, chunk, 0, across, stated_orders[chunk->reversed][!chunk->reversed]);
+        const int half = is_nfs5 ? chunk->split == 0 : !chunk->reversed;
+        streams[0] = put_stream(writer, chunk, 0, bounds[2], stated_orders[chunk->reversed][half]);
         return;
     }
-    streams[chunk->reversed] =
-        put_stream(writer, chunk, 0, chunk->split, stated_orders[chunk->reversed][0]);
-    streams[!chunk->reversed] =
-        put_stream(writer, chunk, chunk->split, across, stated_orders[chunk->reversed][1]);
+    for (int i = 0; i < 2; i++) {
+        const int half = i ^ chunk->reversed;
+        /* In V-Rally 2, only the distance between its streams tells another width's split. */
+        if (i && (is_nfs5 || chunk->columns == 9))
+            begin_array(writer);
+        streams[i] = put_stream(writer, chunk, bounds[half], bounds[half + 1],
+                                stated_orders[chunk->reversed][half]);
+    }
 }
 
 static uint32_t put_pc_uvs(struct model_writer *writer, const struct mesh_design *road)
@@ -83,7 +89,8 @@ static struct road_arrays put_arrays(struct model_writer *writer, const struct c
         put8(out, i % 5);
     arrays.materials = begin_array(writer);
     for (int i = 0; kind != NFS5_TRACK && i < road->face_count; i++)
-        put16(out, road->faces[i].material);
+        put16(out, kind == PC_TRACK ? pc_road_entry(writer, road->faces[i].material)
+                                    : road->faces[i].material);
     if (kind == NFS5_TRACK)
         arrays.extra = put_bytes(out, rng_bytes(&writer->rng, (size_t)(road->face_count + 3) / 4));
     if (kind == PC_TRACK)
@@ -117,8 +124,8 @@ static void put_road_record(struct model_writer *writer, const struct chunk_desi
         put32(&writer->out, (kind == PC_TRACK ? pc : kind == VR2_TRACK ? vr2 : nfs5)[i]);
 }
 
-uint32_t put_roads(struct model_writer *writer, const int *order, uint32_t *stream_table,
-                   int *stream_count)
+struct written_table put_roads(struct model_writer *writer, const int *order,
+                               struct written_table *streams)
 {
     const struct design *design = writer->design;
     const bool is_indirect =
@@ -127,16 +134,16 @@ uint32_t put_roads(struct model_writer *writer, const int *order, uint32_t *stre
     struct road_arrays *arrays = NEW(struct road_arrays, design->chunk_count);
     for (int i = 0; i < design->chunk_count; i++)
         arrays[i] = put_arrays(writer, &design->chunks[order[i]]);
-    *stream_table = begin_array(writer);
+    *streams = (struct written_table){begin_array(writer), 0};
     for (int i = 0; is_indirect && i < 2 * design->chunk_count; i++) {
         struct stream *stream = &arrays[i / 2].streams[i % 2];
         if (!stream->uvs)
             continue;
         stream->uvs = put32(&writer->out, stream->uvs);
         put32(&writer->out, stream->materials);
-        ++*stream_count;
+        streams->count++;
     }
-    const uint32_t table = begin_array(writer);
+    const struct written_table table = {begin_array(writer), design->chunk_count};
     for (int i = 0; i < design->chunk_count; i++)
         put_road_record(writer, &design->chunks[order[i]], &arrays[i]);
     return table;

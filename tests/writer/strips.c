@@ -1,13 +1,7 @@
 /* The triangle strips of PC cars and tracks. */
-#include "writer/layout.h"
+#include "writer/model_writer.h"
 
-enum { FACES_A_STRIP = 3 };
-
-int pc_material_of_page(const struct design *design, int page)
-{
-    const bool is_apart = design->kind == PC_TRACK && design->rough & ROUGH_MATERIALS_APART;
-    return is_apart ? 2 * design->art->page_count - 1 - page : page;
-}
+enum { FACES_A_STRIP = 3, BLACK_RUN = -1, BYTE_VALUES = 256 };
 
 static void put_corner(struct model_writer *writer, const struct face_design *face, int corner)
 {
@@ -15,9 +9,11 @@ static void put_corner(struct model_writer *writer, const struct face_design *fa
     put16(&writer->out, face->index[corner]);
     if (face->material == LOOK_BLACK)
         return;
-    const struct material_design *look = &writer->design->art->materials[face->material];
-    put_float(&writer->out, (look->x + face->u[corner] + 0.5) / SIDE);
-    put_float(&writer->out, (look->y + face->v[corner] + 0.5) / SIDE);
+    const struct material_design look = face->material == LOOK_PAST_BANK
+                                            ? (struct material_design){0}
+                                            : writer->design->art->materials[face->material];
+    put_float(&writer->out, (look.x + face->u[corner] + 0.5) / SIDE);
+    put_float(&writer->out, (look.y + face->v[corner] + 0.5) / SIDE);
 }
 
 /* Joins faces by repeating corners, once more where that keeps the winding. Returns the corners. */
@@ -40,13 +36,13 @@ static int put_strip(struct model_writer *writer, const struct face_design *cons
 }
 
 static void put_strip_descriptor(struct bytes *descriptors, uint32_t at, int strips, int corners,
-                                 int flags, int page)
+                                 int flags, int texture)
 {
     put32(descriptors, at);
     put16(descriptors, strips);
     put16(descriptors, corners);
     put8(descriptors, flags);
-    put8(descriptors, page);
+    put8(descriptors, texture);
     put_zeros(descriptors, 6);
 }
 
@@ -55,14 +51,17 @@ void put_strip_runs(struct model_writer *writer, const struct mesh_data *data,
 {
     static const int textured_flags[] = {0, 2, 12};
     const struct mesh_design *mesh = data->mesh;
-    const struct art *art = writer->design->art;
     const struct face_design **faces = NEW(const struct face_design *, mesh->face_count);
-    for (int page = LOOK_BLACK; page < art->page_count; page++) {
+    int *textures = NEW(int, mesh->face_count);
+    for (int i = 0; i < mesh->face_count; i++)
+        textures[i] = mesh->faces[i].material == LOOK_BLACK
+                          ? BLACK_RUN
+                          : pc_strip_byte(writer, mesh->faces[i].material);
+    for (int texture = BLACK_RUN; texture < BYTE_VALUES; texture++) {
         int count = 0;
-        for (const struct face_design *face = mesh->faces; face < mesh->faces + mesh->face_count;
-             face++)
-            if ((face->material < 0 ? LOOK_BLACK : art->materials[face->material].page) == page)
-                faces[count++] = face;
+        for (int i = 0; i < mesh->face_count; i++)
+            if (textures[i] == texture)
+                faces[count++] = &mesh->faces[i];
         if (!count)
             continue;
         const uint32_t at = begin_array(writer);
@@ -74,8 +73,8 @@ void put_strip_runs(struct model_writer *writer, const struct mesh_data *data,
         /* Retail data has strips of no corners. */
         strips += put_strip(writer, faces, 0) + 1;
         put_strip_descriptor(descriptors, at, strips, corners,
-                             page < 0 ? 4 : textured_flags[page % 3],
-                             page < 0 ? 0 : pc_material_of_page(writer->design, page));
+                             texture == BLACK_RUN ? 4 : textured_flags[texture % 3],
+                             texture == BLACK_RUN ? 0 : texture);
     }
     if (rng_chance(&writer->rng, 30))
         put_strip_descriptor(descriptors, put_bytes(&writer->out, rng_bytes(&writer->rng, 16)), 1,

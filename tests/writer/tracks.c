@@ -4,53 +4,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { ROOT_BYTES = 0x4C, ROOT_PAIRS = 9 };
-
-struct table {
-    uint32_t at;
-    int count;
-};
+enum { ROOT_BYTES = 0x4C };
 
 struct track_writer {
     struct model_writer *writer;
     int *road_of_chunk;
     uint32_t (*groups_of_chunk)[2];
-    struct table groups, roads, streams, objects;
+    struct written_table groups, roads, streams, objects;
 };
-
-static void choose_forms(struct model_writer *writer)
-{
-    const enum model_kind kind = writer->design->kind;
-    struct record_form *object = &writer->object;
-    const int nfs5_stride = 4 * rng_range(&writer->rng, 2, 4);
-    choose_mesh_forms(writer,
-                      kind == PC_TRACK    ? 0x28
-                      : kind == VR2_TRACK ? 0x20
-                                          : 0x24,
-                      kind == PC_TRACK    ? 16
-                      : kind == VR2_TRACK ? 8
-                                          : nfs5_stride);
-    form_start(writer, &writer->group, kind == NFS5_TRACK ? 4 * rng_range(&writer->rng, 2, 4) : 16);
-    form_add_list(writer, &writer->group, GROUP_MESHES, GROUP_COUNT);
-    form_start(writer, object, kind == PC_TRACK ? 0x128 : kind == VR2_TRACK ? 0xF4 : 0x1A0);
-    form_reserve(object,
-                 kind == PC_TRACK    ? 0xC
-                 : kind == VR2_TRACK ? 0x40
-                                     : 4,
-                 kind == NFS5_TRACK ? 0x2C : 0x1C);
-    form_reserve(object, kind == PC_TRACK ? 0xEC : 0xAC,
-                 kind == PC_TRACK     ? 0x3C
-                 : kind == NFS5_TRACK ? 16
-                                      : 0);
-    if (kind != NFS5_TRACK)
-        form_add(writer, object, OBJECT_ROAD, 4);
-    if (kind == VR2_TRACK) {
-        form_add(writer, object, OBJECT_GROUP_1, 4);
-        form_add(writer, object, OBJECT_GROUP_2, 4);
-    }
-    writer->face_order = rng_range(&writer->rng, 0, 5);
-    writer->uvs_from_page = kind == NFS5_TRACK && rng_chance(&writer->rng, 30);
-}
 
 /* A chunk has two groups, with its first mesh in one and the rest in the other; a twin stage has
  * one. */
@@ -70,10 +31,10 @@ static void put_scenery(struct track_writer *track)
             const int count = bounds[group + 1] - bounds[group];
             const uint32_t list = begin_array(writer);
             if (design->kind == PC_TRACK)
-                put32(&writer->out, writer->erased == GROUP_COUNT ? 0 : count);
+                put32(&writer->out, writer->layout->erased == GROUP_COUNT ? 0 : count);
             for (int i = bounds[group]; i < bounds[group + 1]; i++)
                 put_mesh_record(writer, data[i]);
-            const uint32_t record = put_record(writer, &groups, &writer->group);
+            const uint32_t record = put_record(writer, &groups, GROUP_FORM);
             set_field(writer, &groups, record, GROUP_MESHES, list);
             set_field(writer, &groups, record, GROUP_COUNT, count);
             track->groups_of_chunk[number][group] = record + 1;
@@ -87,7 +48,8 @@ static void put_scenery(struct track_writer *track)
             track->groups_of_chunk[i / 2][i % 2] += track->groups.at - 1;
 }
 
-static void set_boxes(struct bytes *out, size_t record, const struct chunk_design *chunk)
+static void set_boxes(struct bytes *out, size_t record, const struct chunk_design *chunk,
+                      int padding)
 {
     struct point low = chunk->road.points[0];
     struct point high = low;
@@ -98,6 +60,9 @@ static void set_boxes(struct bytes *out, size_t record, const struct chunk_desig
             high = (struct point){fmax(high.x, p->x), fmax(high.y, p->y), fmax(high.z, p->z)};
         }
     }
+    const double spare = round((high.x - low.x) * padding / 100);
+    low = (struct point){low.x - spare, low.y - spare, low.z - spare};
+    high = (struct point){high.x + spare, high.y + spare, high.z + spare};
     const double local[] = {low.x, high.y, high.x, low.y, low.z, high.z};
     const double world[] = {low.x + chunk->origin.x, low.z + chunk->origin.z,
                             high.x + chunk->origin.x, high.z + chunk->origin.z};
@@ -121,14 +86,14 @@ static void put_object(struct track_writer *track, int number,
                                                                    : kind == VR2_TRACK ? 0x24
                                                                                        : 0x28);
     struct bytes *out = &writer->out;
-    const uint32_t record = put_record(writer, out, &writer->object);
+    const uint32_t record = put_record(writer, out, OBJECT_FORM);
     if (kind != NFS5_TRACK)
         set_field(writer, out, record, OBJECT_ROAD, road);
     if (kind == VR2_TRACK) {
         set_field(writer, out, record, OBJECT_GROUP_1, groups[0]);
         if (groups[1])
             set_field(writer, out, record, OBJECT_GROUP_2, groups[1]);
-        set_boxes(out, record, chunk);
+        set_boxes(out, record, chunk, writer->layout->box_padding);
         return;
     }
     set32(out, record + (kind == PC_TRACK ? 0xC : 8), groups[0]);
@@ -146,68 +111,32 @@ static void put_object(struct track_writer *track, int number,
     set_instance_lists(writer, record, chunk, &instances[number]);
 }
 
-/* Records of a random stride, with one index in each, beside constants. */
-static struct table put_lookup(struct model_writer *writer, enum field_name field,
-                               const int *values, int count, int fewest_words)
+static void set_root(struct model_writer *writer, const struct written_table tables[ROOT_TABLES])
 {
-    const int words = rng_range(&writer->rng, fewest_words, 5);
-    const int place = rng_range(&writer->rng, 0, words - 1);
-    const struct table table = {begin_array(writer), count};
-    for (int i = 0; i < count * words; i++)
-        put32(&writer->out, i % words == place ? (is_kept(writer, field) ? values[i / words] : 0)
-                            : i % words % 2    ? 0x01000100
-                                               : 0);
-    return table;
-}
-
-static void put_pc_tables(struct model_writer *writer, struct table *materials,
-                          struct table *road_map)
-{
-    const struct art *art = writer->design->art;
-    int values[MOST_MATERIALS] = {0};
-    for (int page = 0; page < art->page_count; page++) {
-        values[page] = (page + 1) % art->page_count;
-        values[pc_material_of_page(writer->design, page)] = page;
+    const struct written_layout *layout = writer->layout;
+    begin_array(writer);
+    set32(&writer->out, 0, 1 | layout->version << 16);
+    for (int i = 0; i < ROOT_TABLES; i++) {
+        set32(&writer->out, (size_t)layout->root_pointers[i], tables[i].at);
+        set32(&writer->out, (size_t)layout->root_counts[i], tables[i].count);
     }
-    *materials = put_lookup(writer, MATERIAL_PAGE, values,
-                            art->page_count * (is_rough(writer, ROUGH_MATERIALS_APART) ? 2 : 1), 2);
-    for (int i = 0; i < art->material_count; i++) {
-        const int page = art->materials[i].page;
-        const bool takes_twin = is_rough(writer, ROUGH_MATERIALS_APART) && i % 2;
-        values[i] = takes_twin ? (page + art->page_count - 1) % art->page_count
-                               : pc_material_of_page(writer->design, page);
-    }
-    *road_map = put_lookup(writer, ROAD_MAP_MATERIAL, values, art->material_count, 1);
 }
 
-static void set_root(struct model_writer *writer, const struct table pairs[ROOT_PAIRS])
+static void finish_pc_track(const struct track_writer *track)
 {
-    const enum model_kind kind = writer->design->kind;
-    int words[2 * ROOT_PAIRS];
-    int order[ROOT_PAIRS];
-    for (int i = 0; i < ROOT_PAIRS; i++)
-        order[i] = i;
-    rng_shuffle(&writer->rng, order, kind == VR2_TRACK ? ROOT_PAIRS : 0);
-    for (int i = 0; i < 2 * ROOT_PAIRS; i++)
-        words[i] = 2 * order[i / 2] + i % 2;
-    rng_shuffle(&writer->rng, words,
-                kind == VR2_TRACK && is_rough(writer, ROUGH_COUNTS_APART) ? 2 * ROOT_PAIRS : 0);
-    const int version = kind == PC_TRACK               ? 0x24
-                        : kind == NFS5_TRACK           ? 0x15
-                        : rng_chance(&writer->rng, 50) ? 0x122
-                                                       : 0x22;
-    set32(&writer->out, 0, 1 | version << 16);
-    for (int i = 0; i < 2 * ROOT_PAIRS; i++)
-        set32(&writer->out, 4 + 4 * (size_t)words[i],
-              i % 2 ? (int64_t)pairs[i / 2].count : pairs[i / 2].at);
+    const struct written_table materials = put_pc_materials(track->writer);
+    const struct written_table tables[ROOT_TABLES] = {track->groups, track->roads, track->objects,
+                                                      materials,
+                                                      put_pc_road_map(track->writer, materials)};
+    set_root(track->writer, tables);
 }
 
-static struct table unless_erased(struct model_writer *writer, enum field_name field,
-                                  struct table table)
+static struct written_table unless_erased(struct model_writer *writer, enum field_name field,
+                                          struct written_table table)
 {
     return writer->design->kind != VR2_TRACK || is_kept(writer, field)
                ? table
-               : (struct table){0, table.count};
+               : (struct written_table){0, table.count};
 }
 
 void write_track(struct model_writer *writer)
@@ -219,7 +148,6 @@ void write_track(struct model_writer *writer)
                                  .groups_of_chunk =
                                      writer_alloc(sizeof(uint32_t[2]) * (size_t)count)};
     put_zeros(&writer->out, ROOT_BYTES);
-    choose_forms(writer);
     const struct material_tables tables =
         design->kind == PC_TRACK ? (struct material_tables){0} : put_psx_materials(writer);
     int *order = NEW(int, count);
@@ -228,37 +156,33 @@ void write_track(struct model_writer *writer)
     rng_shuffle(&writer->rng, order, is_rough(writer, ROUGH_ROADS_SHUFFLED) ? count : 0);
     for (int i = 0; i < count; i++)
         track.road_of_chunk[order[i]] = i;
-    track.roads =
-        (struct table){put_roads(writer, order, &track.streams.at, &track.streams.count), count};
+    track.roads = put_roads(writer, order, &track.streams);
     put_scenery(&track);
     const struct instance_lists *instances =
         design->kind == NFS5_TRACK ? put_instances(writer) : NULL;
-    const struct table pool = {begin_array(writer),
-                               (int)writer->descriptor_pool.size / writer->descriptor.size};
+    const struct written_table pool = {begin_array(writer),
+                                       (int)writer->descriptor_pool.size /
+                                           writer->layout->forms[DESCRIPTOR_FORM].size};
     put_bytes(&writer->out, writer->descriptor_pool);
     for (int i = 0; i < writer->patch_count; i++)
         set32(&writer->out, writer->patches[i], get32(writer->out, writer->patches[i]) + pool.at);
-    track.objects = (struct table){begin_array(writer), count};
+    track.objects = (struct written_table){begin_array(writer), count};
     for (int i = 0; i < count; i++)
         put_object(&track, i, instances);
 
-    struct table pairs[ROOT_PAIRS] = {
-        pool,
-        unless_erased(writer, ROOT_GROUPS, track.groups),
-        track.streams,
-        unless_erased(writer, ROOT_ROADS, track.roads),
-        track.objects,
-        {tables.rectangles, tables.rectangle_count},
-        {tables.cluts, tables.clut_count},
-        {0, 0},
-        unless_erased(writer, ROOT_MAPPINGS,
-                      (struct table){tables.mappings, design->art->material_count}),
-    };
     if (design->kind == PC_TRACK) {
-        memcpy(pairs, (const struct table[ROOT_PAIRS]){track.groups, track.roads, track.objects},
-               sizeof pairs);
-        put_pc_tables(writer, &pairs[3], &pairs[4]);
+        finish_pc_track(&track);
+        return;
     }
-    begin_array(writer);
-    set_root(writer, pairs);
+    const struct written_table root[ROOT_TABLES] = {
+        [DESCRIPTOR_TABLE] = pool,
+        [GROUP_TABLE] = unless_erased(writer, ROOT_GROUPS, track.groups),
+        [STREAM_TABLE] = track.streams,
+        [ROAD_TABLE] = unless_erased(writer, ROOT_ROADS, track.roads),
+        [OBJECT_TABLE] = track.objects,
+        [RECTANGLE_TABLE] = tables.rectangles,
+        [CLUT_TABLE] = tables.cluts,
+        [MAPPING_TABLE] = unless_erased(writer, ROOT_MAPPINGS, tables.mappings),
+    };
+    set_root(writer, root);
 }
