@@ -107,7 +107,7 @@ struct design design_shadow(const struct design *car)
     for (int i = 0; i < mesh->point_count; i++) {
         const int row = i / 2;
         mesh->points[i] =
-            (struct point){i % 2 ? HALF_WIDTH : -HALF_WIDTH, 0, (1 - row) * BODY_HALF_LENGTH};
+            (struct point){i % 2 ? HALF_WIDTH : -HALF_WIDTH, 0, (row - 1) * BODY_HALF_LENGTH};
     }
     mesh_add_grid(mesh, ROWS, 2, 0);
     for (int i = 0; i < mesh->face_count; i++)

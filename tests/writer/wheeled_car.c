@@ -37,14 +37,14 @@ static const struct mesh_design *make_body(struct designer *designer, struct car
     for (int i = 0; i < count; i++) {
         const double z = stations[i].z;
         const double top = z <= 300 && z > -1500 ? ROOF : BELT + 80;
-        const struct point left[] = {
-            {-HALF_WIDTH, -stations[i].edge, z}, {-HALF_WIDTH, -BELT, z}, {-650, -top, z}};
+        const struct point right[] = {
+            {HALF_WIDTH, -stations[i].edge, z}, {HALF_WIDTH, -BELT, z}, {650, -top, z}};
         struct point *section = &grid->points[(size_t)i * SECTION_POINTS];
         for (int k = 0; k < 3; k++) {
-            section[k] = left[k];
-            section[5 - k] = (struct point){-left[k].x, left[k].y, z};
+            section[k] = right[k];
+            section[5 - k] = (struct point){-right[k].x, right[k].y, z};
         }
-        section[6] = left[0];
+        section[6] = right[0];
     }
     mesh_add_grid(grid, count, SECTION_POINTS, 0);
     return designer_finish(designer, grid);
@@ -78,10 +78,11 @@ struct design design_wheeled_car(enum model_kind kind, struct rng *rng, struct c
         {.kind = kind, .art = art ? art : art_random(kind, rng, 0, 0), .body_count = 1}, rng, 0, 0};
     struct design *design = &designer.design;
     design->parts[design->part_count++] = place_at(make_body(&designer, shape), (struct point){0});
+    const struct placed_mesh master =
+        place_at(make_wheel(&designer, shape.wheel_radius), (struct point){0});
     for (int i = 0; i < WHEELS; i++) {
         const bool is_left = i % 2 == 0;
-        struct placed_mesh wheel =
-            place_at(make_wheel(&designer, shape.wheel_radius), (struct point){0});
+        struct placed_mesh wheel = place_at(mesh_baked(&master), (struct point){0});
         wheel.turn = is_left ? M_PI : 0;
         if (!shape.wheels_are_alike)
             wheel = place_at(mesh_baked(&wheel), (struct point){0});
