@@ -1,11 +1,11 @@
 #include "model/solve/arches.h"
 
 #include "model/placement.h"
-#include <stdio.h>
-#include <stdlib.h>
 
 /* The wheel's radius in cells of the side view, and the most cells along a car. */
 enum { RADIUS = 12, MOST_CELLS = 512 };
+/* The cells between a tyre and its arch, and the directions in which a rim is sought. */
+enum { CLEARANCE = 4, RAYS = 9 };
 
 /* The body from the side: for each cell, how far out it reaches. Row 0 is the lowest. */
 struct side_view {
@@ -109,19 +109,92 @@ static bool view_from_side(const struct survey *survey, const struct wheels *whe
     return true;
 }
 
+/* The widest that the lower half of the body gets, since mirrors and wings stand higher. */
+static float half_width_of(const struct side_view *view)
+{
+    float widest = 0;
+    for (int i = 0; i < view->columns * (view->rows / 2); i++)
+        widest = greater(widest, view->reach[i]);
+    return widest;
+}
+
+static bool is_recessed(const struct side_view *view, int column, int row)
+{
+    return reach_at(view, column, row) < ARCH_DEPTH * view->half_width;
+}
+
+/* The cells from a point to the rim in one direction, or 0 if there is no rim in reach. */
+static int distance_to_rim(const struct side_view *view, int column, int row, double angle)
+{
+    const double across = cos(angle);
+    const double up = sin(angle);
+    for (int cells = 0; cells <= 2 * RADIUS; cells++)
+        if (!is_recessed(view, column + (int)lrint(cells * across), row + (int)lrint(cells * up)))
+            return cells;
+    return 0;
+}
+
+struct arch {
+    int column, row;
+    double score;
+};
+
+/* 1 where the upper half of a wheel would be free, and the rim would follow it all round. */
+static struct arch judge_arch(const struct side_view *view, int column, int row)
+{
+    struct arch arch = {column, row, 0};
+    for (int ray = 0; ray < RAYS && is_recessed(view, column, row); ray++) {
+        const double cells = distance_to_rim(view, column, row, M_PI * (ray + 0.5) / RAYS);
+        arch.score += fmin(cells / RADIUS, RADIUS / fmax(cells, 1)) / RAYS;
+    }
+    return arch;
+}
+
+static struct arch best_arch(const struct side_view *view, int from, int to)
+{
+    struct arch best = {0};
+    for (int column = from; column < to; column++) {
+        for (int row = 0; row < view->rows / 2 && row <= 2 * RADIUS; row++) {
+            const struct arch arch = judge_arch(view, column, row);
+            best = arch.score > best.score ? arch : best;
+        }
+    }
+    return best;
+}
+
+/* The middle of the rows that have a rim at both ends. With none, as under a flat floor, NAN. */
+static float middle_column(const struct side_view *view, struct arch arch, int top)
+{
+    int shifts = 0;
+    int rows = 0;
+    for (int row = arch.row; row < top; row++) {
+        const int ahead = distance_to_rim(view, arch.column, row, 0);
+        const int behind = distance_to_rim(view, arch.column, row, M_PI);
+        shifts += ahead && behind ? ahead - behind : 0;
+        rows += ahead && behind;
+    }
+    return (float)arch.column + 0.5F + (rows ? (float)shifts / (float)(2 * rows) : NAN);
+}
+
 bool arches_find(const struct survey *survey, struct axles *axles)
 {
     const struct wheels wheels = wheels_find(survey->car_parts, survey->scenery.meshes.count);
     struct side_view view = {0};
     if (wheels.loose != WHEELS || !view_from_side(survey, &wheels, &view))
         return false;
-    FILE *f = fopen(getenv("DUMP"), "a");
-    fprintf(f, "%d %d %g %g %g %g", view.columns, view.rows, view.cell, view.up, view.corner.y,
-            view.corner.z);
-    for (int i = 0; i < view.columns * view.rows; i++)
-        fprintf(f, " %g", reach_at(&view, i % view.columns, i / view.columns));
-    fprintf(f, "\n");
-    fclose(f);
-    (void)axles;
-    return false;
+    view.half_width = half_width_of(&view);
+    for (int half = 0; half < 2; half++) {
+        const struct arch arch =
+            best_arch(&view, half * view.columns / 2, (half + 1) * view.columns / 2);
+        const int top = arch.row + distance_to_rim(&view, arch.column, arch.row, M_PI / 2);
+        const struct vec3 hub = {0, view.up * (float)(top - RADIUS - CLEARANCE),
+                                 middle_column(&view, arch, top)};
+        if (arch.score < CLEAR_ARCH || isnan(hub.z))
+            return false;
+        axles->middle[half] = vec3_add(view.corner, vec3_scale(hub, view.cell));
+        axles->reach[half] = 0;
+        for (int row = top; row < top + RADIUS / 2; row++)
+            axles->reach[half] = greater(axles->reach[half], reach_at(&view, arch.column, row));
+    }
+    return true;
 }

@@ -71,7 +71,7 @@ static bool prepare_pages(struct trial *trial)
 {
     struct survey *survey = trial->survey;
     struct range *used = new_ranges(trial);
-    if (!survey->mappings || trial->bank->pages.size < 2 ||
+    if (!survey->mappings || !trial->bank->pages.size ||
         !is_known(survey->layout, MATERIAL_PAGE))
         return false;
     for (size_t i = 0; i < survey->mapping_records.count; i++)

@@ -48,15 +48,14 @@ static double weigh_run(struct survey *survey, struct claims *targets, const str
                        !is_boundary(survey, targets, (uint64_t)run->at + run->bytes)
                    ? 0
                    : run->bytes;
-    /* Either end may be a degenerate face, or unlike its neighbour by chance. */
-    const uint32_t last = run->count - 1;
-    const bool is_alike = follows_its_like(survey, run, last) +
-                              follows_its_like(survey, run, (last + 1) / 2) +
-                              follows_its_like(survey, run, 1) >=
-                          2;
-    return is_alike && (names_vertices(survey, run, 0) || names_vertices(survey, run, last))
-               ? run->bytes
-               : -(double)run->bytes;
+    const size_t examined = min_size(run->count - 1, TELLING_COUNT);
+    size_t failing = 0;
+    for (size_t i = 0; i < examined && 4 * failing <= examined; i++) {
+        const uint32_t face = run->count - 1 - (uint32_t)spread_index(i, examined, run->count - 1);
+        failing += !names_vertices(survey, run, face) || !follows_its_like(survey, run, face);
+    }
+    /* A face may be degenerate, or unlike its neighbour by chance. */
+    return 4 * failing <= examined ? run->bytes : -(double)run->bytes;
 }
 
 double runs_weigh(struct survey *survey)

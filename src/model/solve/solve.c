@@ -17,6 +17,8 @@
 #include "model/solve/vertices.h"
 #include "model/survey.h"
 
+#include <float.h>
+
 /*
  * Each question may use the answers to those before it. One that is listed twice is asked again if
  * it stayed open, since what came between gives it more evidence.
@@ -56,15 +58,16 @@ static enum field open_field_of(const struct layout *layout, const struct questi
     return open;
 }
 
-static void ask(struct solving *solving, const struct question *question)
+static double ask(struct solving *solving, const struct question *question)
 {
     struct ranking ranking;
-    question_ask(&solving->bench, question, &ranking);
+    const double score = question_ask(&solving->bench, question, &ranking);
     struct ranking *kept = ranking.count ? ARENA_NEW(solving->arena, struct ranking, 1) : NULL;
     if (kept)
         *kept = ranking;
     for (size_t i = 0; i < MOST_FIELDS && question->fields[i]; i++)
         solving->solution->rankings[question->fields[i]] = kept;
+    return score;
 }
 
 static bool has_pin(const struct layout *pins, enum field first, enum field last)
@@ -82,21 +85,37 @@ static void set_standing(struct layout *layout, enum field first, enum field las
             layout->of[first] = (struct answer){.standing = (uint8_t)standing};
 }
 
-/* A type's runs may lie behind another's, so each round can settle what the last could not. */
+/*
+ * A type's runs may lie behind another's, and a small face can pass for the start of a large one.
+ * So each round keeps only the type that explains the most.
+ */
 static void ask_each_type(struct solving *solving)
 {
     const struct model_format *format = solving->bench.format;
-    const struct layout *layout = &solving->bench.layout;
-    for (size_t i = 0, unchanged = 0; unchanged < format->kind_count;
-         i = (i + 1) % format->kind_count) {
-        const struct question question = count_of_type(&format->kinds[i]);
-        const struct answer *count = &layout->of[question.fields[0]];
-        unchanged++;
-        if (!format_has(format, question.fields[0]) || count->place.width ||
-            count->obstacle == OUT_OF_STEPS)
-            continue;
-        ask(solving, &question);
-        unchanged = count->place.width ? 1 : unchanged;
+    struct layout *layout = &solving->bench.layout;
+    struct layout *settled = ARENA_NEW(solving->arena, struct layout, 1);
+    struct layout *best = ARENA_NEW(solving->arena, struct layout, 1);
+    for (double most = INFINITY; most > 0;) {
+        *settled = *layout;
+        most = 0;
+        for (size_t i = 0; i < format->kind_count; i++) {
+            const struct question question = count_of_type(&format->kinds[i]);
+            const struct answer *count = &layout->of[question.fields[0]];
+            if (!format_has(format, question.fields[0]) || count->place.width ||
+                count->obstacle == OUT_OF_STEPS)
+                continue;
+            const double score = fmax(ask(solving, &question), DBL_MIN);
+            if (!count->place.width) {
+                *settled = *layout;
+                continue;
+            }
+            if (score > most)
+                *best = *layout;
+            most = fmax(most, score);
+            *layout = *settled;
+        }
+        if (most > 0)
+            *layout = *best;
     }
 }
 

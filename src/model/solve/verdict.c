@@ -232,7 +232,7 @@ static size_t level_at_fault(const struct bench *bench, const struct standings *
     return level;
 }
 
-void question_ask(struct bench *bench, const struct question *question, struct ranking *ranking)
+double question_ask(struct bench *bench, const struct question *question, struct ranking *ranking)
 {
     struct hearing hearing;
     const bool is_complete = hearing_hold(bench, question, &hearing);
@@ -241,18 +241,19 @@ void question_ask(struct bench *bench, const struct question *question, struct r
     if ((!hearing.scenes || !is_complete) && count_pins(bench, &hearing) == hearing.field_count) {
         for (size_t i = 0; i < hearing.field_count; i++)
             bench->layout.of[hearing.fields[i]] = bench->pins->of[hearing.fields[i]];
-        return;
+        return 0;
     }
     if (!hearing.scenes)
-        return;
+        return 0;
     struct standings all = {.hearing = &hearing};
     gather(&bench->of_question, &all, &hearing.root);
     if (all.count)
         qsort(all.items, all.count, sizeof *all.items, better_first);
     const enum obstacle obstacle = is_complete ? decide(bench, &all) : OUT_OF_STEPS;
     if (obstacle == NOT_ASKED)
-        return;
+        return best_of(&all, NULL)->score;
     bench->layout.of[hearing.fields[level_at_fault(bench, &all, obstacle)]].obstacle =
         (uint8_t)obstacle;
     rank(&all, ranking);
+    return 0;
 }
