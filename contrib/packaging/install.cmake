@@ -16,7 +16,7 @@ file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL
 configure_file(${contrib}/packaging/eden.pc.in eden.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/eden.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-foreach(section 1 3 7)
+foreach(section 1 3 5 7)
     file(GLOB pages man/*.${section})
     install(FILES ${pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section})
 endforeach()
