@@ -65,3 +65,89 @@ enum field count_that_stops_short(struct survey *survey)
         return MESH_DESCRIPTOR_COUNT;
     return runs_go_on(&beyond, set) ? DESCRIPTOR_FACE_COUNT : NO_FIELD;
 }
+
+static void add_targets(const struct survey *survey, struct claims *targets,
+                        const struct records *records, enum record record)
+{
+    for (size_t i = 0; i < records->count; i++)
+        for (uint32_t offset = 0; offset < record_size(survey->layout, record); offset += 4)
+            claim(targets, span_u32(survey->bytes, (uint64_t)records->at[i] + offset), 1);
+}
+
+struct claims *targets_find(const struct survey *survey)
+{
+    struct claims *targets = claims_new(survey->arena, survey->bytes);
+    add_targets(survey, targets, &survey->objects, RECORD_OBJECT);
+    add_targets(survey, targets, &survey->groups, RECORD_GROUP);
+    add_targets(survey, targets, &survey->scenery.meshes, RECORD_MESH);
+    add_targets(survey, targets, &survey->scenery.descriptors, RECORD_DESCRIPTOR);
+    return targets;
+}
+
+bool is_boundary(struct survey *survey, struct claims *targets, uint64_t at)
+{
+    return !claims_are_free(survey->claims, at, 1) || !claims_are_free(targets, at, 1);
+}
+
+/* Where the last of a descriptor's known runs ends. */
+static uint64_t end_of_runs(struct survey *survey, uint32_t descriptor)
+{
+    uint64_t end = 0;
+    for (size_t i = 0; i < survey->format->kind_count; i++) {
+        const struct run run = run_of_type(survey, descriptor, &survey->format->kinds[i]);
+        end = run.state == RUN_EMPTY ? end : max_size(end, (uint64_t)run.at + run.bytes);
+        if (run.state == RUN_AUXILIARY)
+            end = max_size(end, run.at + (uint64_t)run.count *
+                                             record_size(survey->layout, RECORD_AUXILIARY));
+    }
+    return end;
+}
+
+/* Whether this byte of the descriptors is filled only where that many faces could still follow. */
+static bool counts_what_follows(struct survey *survey, struct claims *targets, const uint64_t *ends,
+                                uint32_t offset, uint32_t least_size)
+{
+    const struct records *descriptors = &survey->scenery.descriptors;
+    size_t filled = 0;
+    for (size_t i = 0; i < descriptors->count; i++) {
+        const uint32_t length =
+            least_size * span_u8(survey->bytes, (uint64_t)descriptors->at[i] + offset);
+        filled += length && ends[i];
+        if (length && ends[i] &&
+            !(claims_are_free(survey->claims, ends[i], length) &&
+              claims_are_free(targets, ends[i], length)))
+            return false;
+    }
+    return filled && filled < descriptors->count;
+}
+
+enum field type_that_is_missed(struct survey *survey)
+{
+    const struct layout *layout = survey->layout;
+    const struct records *descriptors = &survey->scenery.descriptors;
+    const struct face_kind *unseen = NULL;
+    bool is_taken[UINT8_MAX] = {false};
+    size_t excused = 0;
+    size_t columns = 0;
+    for (const struct face_kind *kind = survey->format->kinds;
+         kind < survey->format->kinds + survey->format->kind_count; kind++) {
+        const struct place *count = place_of(layout, COUNT_OF_TYPE + kind->type);
+        const struct place *pointer = place_of(layout, FACES_OF_TYPE + kind->type);
+        memset(is_taken + count->offset, true, count->width != 0);
+        memset(is_taken + pointer->offset, true, pointer->width);
+        excused += !count->width && !kind->size;
+        if (!count->width && kind->size && (!unseen || kind->size < unseen->size))
+            unseen = kind;
+    }
+    if (!unseen || !has_count_per_type(layout))
+        return NO_FIELD;
+    struct survey beyond = *survey;
+    struct claims *targets = targets_find(survey);
+    uint64_t *ends = ARENA_NEW(survey->arena, uint64_t, descriptors->count);
+    for (size_t i = 0; i < descriptors->count; i++)
+        ends[i] = end_of_runs(&beyond, descriptors->at[i]);
+    for (uint32_t offset = 0; offset < record_size(layout, RECORD_DESCRIPTOR); offset++)
+        columns +=
+            !is_taken[offset] && counts_what_follows(&beyond, targets, ends, offset, unseen->size);
+    return columns > excused ? COUNT_OF_TYPE + unseen->type : NO_FIELD;
+}

@@ -201,6 +201,8 @@ struct survey *survey_scene(struct arena *arena, const struct model_format *form
     const enum field short_count = survey->scenery.has_pools ? count_that_stops_short(survey) : 0;
     if (short_count)
         fits(survey, PART_MESHES, short_count, "its lists go on past their counts");
+    const enum field missed = survey->scenery.has_pools ? type_that_is_missed(survey) : NO_FIELD;
+    survey->doubted = missed ? missed : survey->doubted;
     if (!format->is_track && survey->scenery.has_pools)
         read_placement(survey);
     return survey;

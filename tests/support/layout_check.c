@@ -213,7 +213,10 @@ static void check_vr2_track(struct comparison *comparison)
     for (int i = 0; i < ROOT_TABLES; i++) {
         if (tables[i]) {
             check_offset(comparison, tables[i], written->root_pointers[i]);
-            check_offset(comparison, writer_format("%s.count", tables[i]), written->root_counts[i]);
+            /* As many roads as objects, so each count may have taken the other's place. */
+            if (i != ROAD_TABLE || !part_of(comparison, "root.objects.count", "equal_at"))
+                check_offset(comparison, writer_format("%s.count", tables[i]),
+                             written->root_counts[i]);
         }
     }
     check_offset(comparison, "root.cluts", written->root_pointers[CLUT_TABLE]);
@@ -221,11 +224,10 @@ static void check_vr2_track(struct comparison *comparison)
     check_road_link(comparison);
     check_text(comparison, "road.streams", "choice",
                written->rough & ROUGH_INDIRECT_STREAMS ? "through a descriptor" : "direct");
-    /* Twin stages leave the second pointer null. Otherwise the two are reported by offset. */
-    const bool has_second = part_of(comparison, "object.group_2", "offset") &&
-                            !says(comparison, "object.group_2", "choice", "none");
-    const bool is_swapped = has_second && written->fields[OBJECT_GROUP_2].offset <
-                                              written->fields[OBJECT_GROUP_1].offset;
+    /* Twin stages leave the second pointer null. Otherwise the two are alike, in either order. */
+    const bool has_second = part_of(comparison, "object.group_2", "offset");
+    const bool is_swapped = has_second && is_number(part_of(comparison, "object.group_1", "offset"),
+                                                    written->fields[OBJECT_GROUP_2].offset);
     check_field(comparison, "object.group_1", is_swapped ? OBJECT_GROUP_2 : OBJECT_GROUP_1);
     if (has_second)
         check_field(comparison, "object.group_2", is_swapped ? OBJECT_GROUP_1 : OBJECT_GROUP_2);

@@ -3,26 +3,35 @@
 #include "model/runs.h"
 #include "model/solve/pointers.h"
 
-#include <stdlib.h>
+enum { ALL_CORNERS = 15, MOST_KINDS = 8 };
 
-/* A car's indices lie at a stated offset, as bytes or as shorts. A track's are not yet known. */
-static bool names_vertices(const struct survey *survey, const struct run *run, uint32_t face)
+/*
+ * A car's indices lie at a stated offset, as bytes or as shorts; a track's are not yet known.
+ * Returns the corners that differ from those of the face before, as bits; 0 for no proper face.
+ */
+static unsigned new_corners(const struct survey *survey, const struct run *run, uint32_t face)
 {
     const struct face_kind *kind = run->kind;
-    bool is_proper = !kind->indices_at;
-    for (uint8_t width = 1; width <= 1 + (kind->indices == TAIL_INDICES) && !is_proper; width++)
-        is_proper = face_is_proper(face_read(survey->bytes, kind,
-                                             &(struct place){.width = width, .step = width},
-                                             run->at + face * kind->size),
-                                   kind->corners);
-    return is_proper;
+    const uint32_t at = run->at + face * kind->size;
+    unsigned corners = kind->indices_at ? 0 : ALL_CORNERS;
+    for (uint8_t width = 1; kind->indices_at && width <= 1 + (kind->indices == TAIL_INDICES);
+         width++) {
+        const struct place place = {.width = width, .step = width};
+        const struct face own = face_read(survey->bytes, kind, &place, at);
+        const struct face before = face_read(survey->bytes, kind, &place, at - kind->size);
+        for (unsigned i = 0; i < 4 && face_is_proper(own, kind->corners); i++)
+            corners |= (unsigned)(own.index[i] != before.index[i]) << i;
+    }
+    return corners;
 }
 
-static size_t difference(struct span bytes, uint64_t a, uint64_t b, uint32_t length)
+static unsigned difference(const uint8_t *a, const uint8_t *b, uint32_t length)
 {
-    size_t sum = 0;
-    for (uint32_t i = 0; i < length; i++)
-        sum += min_size((size_t)abs(span_u8(bytes, a + i) - span_u8(bytes, b + i)), INDEX_LEAP);
+    unsigned sum = 0;
+    for (uint32_t i = 0; i < length; i++) {
+        const uint8_t apart = (uint8_t)(a[i] > b[i] ? a[i] - b[i] : b[i] - a[i]);
+        sum += apart < INDEX_LEAP ? apart : INDEX_LEAP;
+    }
     return sum;
 }
 
@@ -30,32 +39,38 @@ static size_t difference(struct span bytes, uint64_t a, uint64_t b, uint32_t len
 static bool follows_its_like(const struct survey *survey, const struct run *run, uint32_t face)
 {
     const uint32_t size = run->kind->size;
-    const uint64_t at = run->at + face * size;
-    const size_t aligned = difference(survey->bytes, at, at - size, size);
-    spend(survey, size / 4);
-    return aligned < difference(survey->bytes, at, at - size - 4, size) &&
-           aligned < difference(survey->bytes, at, at - size + 4, size);
+    const uint8_t *record = survey->bytes.data + run->at + (size_t)face * size;
+    const unsigned aligned = difference(record, record - size, size);
+    spend(survey, size / 16);
+    return run->at >= 4 && aligned < difference(record, record - size - 4, size) &&
+           aligned < difference(record, record - size + 4, size);
 }
 
-/* The run's bytes if it looks like faces of its type, as many against if not, 0 if nothing tells.
+/* Faces that are read from the wrong start are still alike, but one of their corners never moves.
  */
-static double weigh_run(struct survey *survey, struct claims *targets, const struct run *run)
+static bool looks_like_faces(const struct survey *survey, const struct run *run)
 {
-    if (!run->bytes)
-        return 0;
-    if (run->count == 1)
-        return !targets || !names_vertices(survey, run, 0) ||
-                       !is_boundary(survey, targets, (uint64_t)run->at + run->bytes)
-                   ? 0
-                   : run->bytes;
     const size_t examined = min_size(run->count - 1, TELLING_COUNT);
     size_t failing = 0;
+    unsigned moving = 0;
+    /* A face may be degenerate, or unlike its neighbour by chance. */
     for (size_t i = 0; i < examined && 4 * failing <= examined; i++) {
         const uint32_t face = run->count - 1 - (uint32_t)spread_index(i, examined, run->count - 1);
-        failing += !names_vertices(survey, run, face) || !follows_its_like(survey, run, face);
+        const unsigned corners = new_corners(survey, run, face);
+        moving |= corners;
+        failing += !corners || !follows_its_like(survey, run, face);
     }
-    /* A face may be degenerate, or unlike its neighbour by chance. */
-    return 4 * failing <= examined ? run->bytes : -(double)run->bytes;
+    return 4 * failing <= examined && (moving == ALL_CORNERS || examined < TELLING_COUNT);
+}
+
+/* The run's bytes if it looks like faces of its type, and more if other data starts at its end. */
+static double weigh_run(struct survey *survey, struct claims *targets, const struct run *run)
+{
+    const bool ends_well =
+        targets && run->bytes && is_boundary(survey, targets, (uint64_t)run->at + run->bytes);
+    if (run->count == 1 || !run->bytes)
+        return ends_well && new_corners(survey, run, 0) ? run->bytes : 0;
+    return run->bytes * (!looks_like_faces(survey, run) ? 0 : ends_well ? USUAL_PLACE : 1);
 }
 
 double runs_weigh(struct survey *survey)
@@ -71,25 +86,30 @@ static bool prepare_typed(struct trial *trial)
     return trial->survey->scenery.descriptors.count != 0;
 }
 
-/* A quick look at the first few records, which rules out zeros and all large numbers. */
-static const char *screen_count(struct survey *survey, enum field field)
+/* A quick look at the first few records, which rules out all large numbers and perhaps constants.
+ */
+static const char *screen_count(struct survey *survey, enum field field, bool must_vary)
 {
     const struct records *descriptors = &survey->scenery.descriptors;
     uint32_t highest = 0;
-    for (size_t i = 0; i < descriptors->count && (i < TELLING_COUNT || !highest); i++)
-        highest = (uint32_t)max_size(highest, field_value(survey, field, descriptors->at[i]));
-    return (uint64_t)highest * record_size(survey->layout, RECORD_DESCRIPTOR) / 8 >
-                   survey->bytes.size
-               ? "it is too large to be a count"
-           : !highest && field == DESCRIPTOR_FACE_COUNT ? "it is always zero"
-                                                        : NULL;
+    uint32_t lowest = UINT32_MAX;
+    for (size_t i = 0; i < descriptors->count && (i < TELLING_COUNT || lowest == highest); i++) {
+        const uint32_t count = field_value(survey, field, descriptors->at[i]);
+        highest = (uint32_t)max_size(highest, count);
+        lowest = (uint32_t)min_size(lowest, count);
+    }
+    if ((uint64_t)highest * record_size(survey->layout, RECORD_DESCRIPTOR) / 8 > survey->bytes.size)
+        return "it is too large to be a count";
+    return (must_vary && lowest == highest) || (!highest && field == DESCRIPTOR_FACE_COUNT)
+               ? "it is always the same"
+               : NULL;
 }
 
 static const char *screen_typed(struct trial *trial, enum field field)
 {
     struct survey *survey = trial->survey;
     return field == DESCRIPTOR_FACES ? screen_pointer(survey, field, &survey->scenery.descriptors)
-           : field == DESCRIPTOR_FACE_COUNT ? screen_count(survey, field)
+           : field == DESCRIPTOR_FACE_COUNT ? screen_count(survey, field, false)
                                             : NULL;
 }
 
@@ -100,9 +120,9 @@ static struct evidence judge_typed(struct trial *trial)
     struct evidence evidence = {.objection = runs_read(survey, &survey->scenery)};
     for (size_t i = 0; !evidence.objection && i < survey->scenery.run_count; i++) {
         const struct run *run = &survey->scenery.runs[i];
-        const bool is_counted = run->bytes && !run->is_shared &&
-                                (names_vertices(survey, run, run->count - 1) ||
-                                 names_vertices(survey, run, run->count / 2));
+        const bool is_counted =
+            run->bytes && !run->is_shared &&
+            (new_corners(survey, run, run->count - 1) || new_corners(survey, run, run->count / 2));
         evidence.score += is_counted ? run->bytes : run->state == RUN_AUXILIARY;
         evidence.digest = digest_add(evidence.digest, (uint64_t)run->at << 32 | run->bytes);
     }
@@ -116,84 +136,132 @@ const struct question typed_descriptors = {
     judge_typed,
     .is_exact = true};
 
+/* The runs of the types that are already known, which most candidates leave where they are. */
 struct counting {
     struct claims *targets;
-    double before; /* the weight of the other types' runs, without this type */
+    struct {
+        uint32_t at, bytes;
+        double weight;
+    } known[SAMPLE_RECORDS][MOST_KINDS];
 };
 
-static double weigh_all_types(struct survey *survey, struct claims *targets, uint64_t *digest)
+/* How much more the runs explain than the known ones, which they replace if `digest` is NULL. */
+static double weigh_all_types(struct survey *survey, struct counting *counting, uint64_t *digest)
 {
     const struct records *descriptors = &survey->scenery.descriptors;
     const size_t count = min_size(descriptors->count, SAMPLE_RECORDS);
-    double weight = 0;
+    double gain = 0;
     for (size_t i = 0; i < count; i++) {
         for (size_t k = 0; k < survey->format->kind_count; k++) {
             const struct run run =
                 run_of_type(survey, descriptors->at[spread_index(i, count, descriptors->count)],
                             &survey->format->kinds[k]);
-            /* A run may look wrong only because a type before it is not yet known. */
-            if (run.bytes && claims_are_free(survey->claims, run.at, run.bytes))
-                weight += fmax(0, weigh_run(survey, targets, &run));
-            *digest = run.bytes ? digest_add(*digest, (uint64_t)run.at << 32 | run.bytes) : *digest;
+            if (run.at == counting->known[i][k].at && run.bytes == counting->known[i][k].bytes)
+                continue;
+            const double weight = run.bytes && claims_are_free(survey->claims, run.at, run.bytes)
+                                      ? weigh_run(survey, counting->targets, &run)
+                                      : 0;
+            gain += weight - counting->known[i][k].weight;
+            if (digest) {
+                *digest =
+                    run.bytes ? digest_add(*digest, (uint64_t)run.at << 32 | run.bytes) : *digest;
+                continue;
+            }
+            counting->known[i][k].at = run.at;
+            counting->known[i][k].bytes = run.bytes;
+            counting->known[i][k].weight = weight;
         }
     }
-    return weight;
+    return gain;
 }
 
 static bool prepare_count(struct trial *trial)
 {
     struct counting *counting = trial->notes = ARENA_NEW(trial->survey->arena, struct counting, 1);
-    uint64_t unused = 0;
     counting->targets = targets_find(trial->survey);
-    counting->before = weigh_all_types(trial->survey, counting->targets, &unused);
+    weigh_all_types(trial->survey, counting, NULL);
     return trial->survey->scenery.descriptors.count != 0;
+}
+
+static bool is_count(enum field field)
+{
+    return field >= COUNT_OF_TYPE && field < COUNT_OF_TYPE + FACE_TYPES;
+}
+
+/* Whether another type has the same pointer, and a count that lies at `from` or later. */
+static bool shares_pointer(const struct trial *trial, enum field pointer, uint32_t from)
+{
+    for (enum field other = FACES_OF_TYPE; other < COUNT_OF_TYPE; other++)
+        if (other != pointer && tried(trial, other)->width &&
+            places_equal(tried(trial, other), tried(trial, pointer)) &&
+            tried(trial, other + FACE_TYPES)->offset >= from)
+            return true;
+    return false;
+}
+
+static uint32_t least_size(const struct survey *survey, enum field count)
+{
+    const struct face_kind *kind = survey->format->kinds;
+    while (COUNT_OF_TYPE + kind->type != (int)count)
+        kind++;
+    return kind->size ? kind->size : fields[SIZE_OF + RECORD_AUXILIARY].interval;
 }
 
 static const char *screen_of_type(struct trial *trial, enum field field)
 {
     struct survey *survey = trial->survey;
     const struct records *descriptors = &survey->scenery.descriptors;
-    const enum field count = trial->question->fields[0];
-    const enum field pointer = trial->question->fields[1];
-    const bool has_pointer = tried(trial, pointer)->width != 0;
-    if (field == count)
-        return screen_count(survey, field);
+    const bool is_size = field == SIZE_OF + RECORD_AUXILIARY;
+    const enum field count = is_count(field) ? field
+                             : is_size       ? AUXILIARY_COUNT
+                                             : field + FACE_TYPES;
+    const bool has_count = tried(trial, count)->width != 0;
     bool is_used = false;
-    for (size_t i = 0; i < descriptors->count; i++) {
-        if (!field_value(survey, count, descriptors->at[i]))
-            continue;
-        is_used = true;
-        if (!could_be_pointer(survey, field_value(survey, pointer, descriptors->at[i])))
-            return "it does not point to unexplained data";
+    if (is_count(field) && has_count)
+        return screen_count(survey, field, !trial->question->has_default);
+    if (!has_count)
+        return !trial->question->has_default || tried(trial, field)->width ||
+                       tried(trial, field)->value
+                   ? "a type with no count has no pointer"
+                   : NULL;
+    for (size_t i = 0; !is_size && i < descriptors->count; i++) {
+        const uint64_t faces = field_value(survey, count, descriptors->at[i]);
+        const uint32_t at = field_value(survey, field, descriptors->at[i]);
+        is_used |= faces != 0;
+        if (faces &&
+            (at % 2 || !claims_are_free(survey->claims, at, faces * least_size(survey, count))))
+            return "it does not point to unexplained data of that length";
     }
-    /* Here any pointer and size would do, but another scene may need the right one. */
-    return is_used || tried(trial, count)->width ? NULL
-           : has_pointer || (field != pointer && tried(trial, field)->value)
-               ? "a type with no count has no pointer"
-               : NULL;
+    if (is_size || (is_used && count != AUXILIARY_COUNT))
+        return NULL;
+    /* Where nothing is counted any pointer would do, but another scene may need the right one. */
+    if (trial->question->has_default && count != AUXILIARY_COUNT)
+        return NULL;
+    return is_used && shares_pointer(trial, field, tried(trial, count)->offset)
+               ? NULL
+               : "it moves no faces";
 }
 
-/* What the type adds, by its own runs and by putting those after it in their right place. */
+/* What the types add, by their own runs and by putting those after them in their right place. */
 static struct evidence judge_count(struct trial *trial)
 {
     struct survey *survey = trial->survey;
-    const struct counting *counting = trial->notes;
     const struct records *descriptors = &survey->scenery.descriptors;
     const size_t count = min_size(descriptors->count, SAMPLE_RECORDS);
-    const struct face_kind *kind = survey->format->kinds;
+    const enum field *asked = trial->question->fields;
     struct evidence evidence = {.digest = 1};
     double bytes = 0;
-    while (COUNT_OF_TYPE + kind->type != (int)trial->question->fields[0])
-        kind++;
-    for (size_t i = 0; i < descriptors->count; i++)
-        bytes += (double)field_value(survey, COUNT_OF_TYPE + kind->type, descriptors->at[i]) *
-                 (kind->size ? kind->size : record_size(survey->layout, RECORD_AUXILIARY));
+    for (const enum field *field = asked; field < asked + MOST_FIELDS; field++)
+        for (size_t i = 0; is_count(*field) && i < descriptors->count; i++)
+            bytes += (double)field_value(survey, *field, descriptors->at[i]) *
+                     least_size(survey, *field);
     const uint64_t trace = survey->trace;
+    /* Lists that lie back to back fit one pointer too, so a pointer of its own breaks the tie. */
     if (bytes > 0)
-        evidence.score =
-            weigh_all_types(survey, counting->targets, &evidence.digest) - counting->before;
+        evidence.score = weigh_all_types(survey, trial->notes, &evidence.digest) -
+                         shares_pointer(trial, asked[1], 0) -
+                         LEAST_EVIDENCE * bytes * share(count, descriptors->count);
     survey->trace = trace;
-    evidence.score -= LEAST_EVIDENCE * bytes * share(count, descriptors->count);
     return evidence;
 }
 
@@ -206,6 +274,20 @@ struct question count_of_type(const struct face_kind *kind)
         screen_of_type,
         judge_count,
         .is_exact = true,
+        .is_rare = true,
         .has_default = true,
+    };
+}
+
+struct question count_behind_auxiliary(const struct face_kind *kind)
+{
+    return (struct question){
+        {COUNT_OF_TYPE + kind->type, FACES_OF_TYPE + kind->type, AUXILIARY_COUNT,
+         AUXILIARY_COUNT - FACE_TYPES, SIZE_OF + RECORD_AUXILIARY},
+        prepare_count,
+        screen_of_type,
+        judge_count,
+        .is_exact = true,
+        .is_rare = true,
     };
 }

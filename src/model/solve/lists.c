@@ -2,9 +2,6 @@
 
 #include "model/solve/pointers.h"
 
-/* Too small to outweigh one record, so that it only orders candidates that reach the same ones. */
-static const double tie_breaker = 1e-7;
-
 static bool column_points_on(struct survey *survey, const struct records *records, uint32_t offset)
 {
     size_t filled = 0;
@@ -45,14 +42,14 @@ static struct evidence judge_lists(struct survey *survey, enum field pointer,
                 survey->claims, span_u32(survey->bytes, (uint64_t)children.at[i] + columns[k]), 1);
             best = sharing < best ? sharing : best;
         }
-        evidence.score += best == FRESH ? 1 : best == SHARED ? tie_breaker : -tie_breaker;
+        evidence.score += best == FRESH ? 1 : best == SHARED ? TIE_BREAKER : -STRAY_SHARE;
         pointing += best != CLASH;
         if (best != CLASH)
             evidence.digest =
                 digest_add(evidence.digest, children.at[i] + ((uint64_t)children.parent[i] << 32));
     }
     /* Lists of one record read alike at any size that fits, and the largest leaves no gap. */
-    evidence.score += pointing ? size * tie_breaker : 0;
+    evidence.score += pointing ? size * TIE_BREAKER : 0;
     return 2 * pointing > children.count ? evidence
                                          : objection("the records of its lists point to nothing");
 }

@@ -1,5 +1,6 @@
 #include "model/solve/pages.h"
 
+#include "asset/image.h"
 #include "model/materials.h"
 
 static bool prepare_rectangles(struct trial *trial)
@@ -13,6 +14,7 @@ static struct evidence judge_rectangles(struct trial *trial)
     const struct survey *survey = trial->survey;
     const struct bank_facts *bank = trial->bank;
     const struct place *place = tried(trial, RECTANGLE);
+    const bool is_pc = survey->format->game == VR2_PC;
     struct rectangle previous = {0};
     size_t present = 0;
     size_t usable = 0;
@@ -20,20 +22,23 @@ static struct evidence judge_rectangles(struct trial *trial)
     double heights = 0;
     struct evidence evidence = {.digest = digest_add(place->offset, place->form.choice)};
     if (!place->width)
-        return survey->format->game == VR2_PC ? evidence
-                                              : objection("a mapping is stated to have one");
+        return is_pc ? evidence : objection("a mapping is stated to have one");
     for (size_t i = 0; i < survey->mapping_records.count; i++) {
         const struct rectangle rectangle = rectangle_read(survey, &survey->mappings[i]);
         present += survey->mappings[i].rectangle_at != 0;
         if (!rectangle.width ||
             (bank->width && (rectangle.x >= bank->width || rectangle.y >= bank->height)))
             continue;
+        if (is_pc && (rectangle.x + rectangle.width > PAGE_SIDE ||
+                      rectangle.y + rectangle.height > PAGE_SIDE))
+            continue;
         usable++;
         widths += rectangle.width;
         heights += rectangle.height;
         evidence.score += rectangle.x != previous.x && rectangle.y != previous.y
                               ? (double)rectangle.width * rectangle.height
-                              : (double)min_size(rectangle.width, rectangle.height);
+                          : is_pc ? 0
+                                  : (double)min_size(rectangle.width, rectangle.height);
         previous = rectangle;
     }
     spend(survey, 2 * present);

@@ -35,7 +35,8 @@ static double likeness(const uint8_t *record, uint32_t size)
         filled += *record || *before ? 2 : 0;
         alike += *record && *before ? 1 + (size_t)(*record == *before) : 0;
     }
-    return share(alike, filled);
+    /* A table has no use for the same record twice. */
+    return share(alike, alike == filled ? 2 * filled : filled);
 }
 
 static struct evidence judge_size(struct trial *trial)

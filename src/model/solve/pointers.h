@@ -2,6 +2,7 @@
 #ifndef MODEL_SOLVE_POINTERS_H
 #define MODEL_SOLVE_POINTERS_H
 
+#include "model/leftovers.h"
 #include "model/solve/question.h"
 
 /* Whether the word could be a pointer to data that is still unexplained. */
@@ -9,11 +10,5 @@ bool could_be_pointer(struct survey *survey, uint32_t word);
 
 /* Objects unless the field could be such a pointer in most of the records that fill it. */
 const char *screen_pointer(struct survey *survey, enum field field, const struct records *records);
-
-/* Every place that a word of an object, group, mesh or descriptor could point to, as claims. */
-struct claims *targets_find(const struct survey *survey);
-
-/* Whether other data starts here, as it does after an array whose length is right. */
-bool is_boundary(struct survey *survey, struct claims *targets, uint64_t at);
 
 #endif

@@ -106,6 +106,8 @@ static struct evidence judge_placements(struct trial *trial)
         ending += is_boundary(survey, notes->targets, next);
     }
     spend(survey, 4 * placements->count);
+    if (placements->count < survey->billboards.count && ending < lists)
+        return objection("its lists go on past their counts");
     return (struct evidence){.score = so_far.score * (1 + share(ending, lists))};
 }
 

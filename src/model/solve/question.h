@@ -7,6 +7,9 @@
 
 enum { MOST_FIELDS = 5 };
 
+/* Too small to outweigh one record, so that it only orders candidates that reach the same ones. */
+#define TIE_BREAKER 1e-7
+
 /* One scene under one candidate. What a judge adds to the survey is taken back afterwards. */
 struct trial {
     struct survey *survey; /* its layout holds the candidate */
@@ -33,6 +36,7 @@ struct question {
     struct evidence (*judge)(struct trial *trial);
     bool is_exact;     /* scores are counts with no luck in them, so any lead decides */
     bool is_unanimous; /* one scene's objection rules a candidate out */
+    bool is_rare;      /* one scene may be all that shows the answer */
     bool has_default;  /* the first candidate stands unless it is clearly beaten */
     bool needs_only_materials;
 };

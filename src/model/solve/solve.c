@@ -119,15 +119,53 @@ static void ask_each_type(struct solving *solving)
     }
 }
 
+static void ask_behind_auxiliary(struct solving *solving)
+{
+    const struct model_format *format = solving->bench.format;
+    struct layout *layout = &solving->bench.layout;
+    struct layout *before = ARENA_NEW(solving->arena, struct layout, 1);
+    struct ranking unused;
+    if (!format_has(format, AUXILIARY_COUNT))
+        return;
+    for (size_t i = 0; i < format->kind_count && !place_of(layout, AUXILIARY_COUNT)->width; i++) {
+        const struct question question = count_behind_auxiliary(&format->kinds[i]);
+        if (!format->kinds[i].size || place_of(layout, question.fields[0])->width)
+            continue;
+        *before = *layout;
+        if (question_ask(&solving->bench, &question, &unused) > 0)
+            ask_each_type(solving);
+        else
+            *layout = *before;
+    }
+}
+
+/* An early answer may have fitted only because the types around it were still unknown. */
+static void reconsider_types(struct solving *solving)
+{
+    const struct model_format *format = solving->bench.format;
+    for (size_t i = 0; i < format->kind_count; i++) {
+        const struct question question = count_of_type(&format->kinds[i]);
+        if (place_of(&solving->bench.layout, question.fields[0])->width)
+            ask(solving, &question);
+    }
+    ask_each_type(solving);
+}
+
 static double weigh_sample(struct solving *solving)
 {
     struct bench *bench = &solving->bench;
+    struct layout *layout = ARENA_NEW(solving->arena, struct layout, 1);
     double weight = 0;
+    /* A type that stays open must not hide the others. */
+    *layout = bench->layout;
+    for (enum field field = FACES_OF_TYPE; field < COUNT_OF_TYPE + FACE_TYPES; field++)
+        if (layout->of[field].standing == OPEN)
+            layout->of[field].standing = ABSENT;
     arena_join_run(&bench->of_scene, solving->arena);
     for (size_t i = 0; i < bench->sample_count; i++) {
         arena_reset(&bench->of_scene);
         weight += runs_weigh(
-            survey_scene(&bench->of_scene, bench->format, &bench->layout, bench->samples[i].bytes));
+            survey_scene(&bench->of_scene, bench->format, layout, bench->samples[i].bytes));
     }
     return weight;
 }
@@ -144,12 +182,17 @@ static void ask_descriptors(struct solving *solving)
     ask(solving, &typed_descriptors);
     *typed = *layout;
     if (!has_pin(pins, DESCRIPTOR_FACES, DESCRIPTOR_TYPE)) {
-        const double typed_weight = fmax(0, weigh_sample(solving));
+        const double typed_weight = weigh_sample(solving);
         *layout = before;
         set_standing(layout, DESCRIPTOR_FACES, DESCRIPTOR_TYPE, ABSENT);
         ask_each_type(solving);
-        if (is_pinned_per_type || weigh_sample(solving) > typed_weight)
+        if (is_pinned_per_type || weigh_sample(solving) > typed_weight) {
+            ask_behind_auxiliary(solving);
+            /* The size of type 8 shows only at the end of the last type behind it. */
+            reconsider_types(solving);
+            reconsider_types(solving);
             return;
+        }
     }
     *layout = *typed;
     set_standing(layout, FACES_OF_TYPE, last_count, ABSENT);
@@ -253,5 +296,8 @@ enum field layout_falls_short(struct survey *survey, const struct bank_facts *ba
     for (size_t i = 0; i < survey->scenery.run_count; i++)
         if (survey->scenery.runs[i].state == RUN_UNKNOWN && survey->format->kinds)
             return DESCRIPTOR_TYPE;
-    return survey->doubted;
+    return survey->scenery.descriptors.count && !survey->scenery.run_count &&
+                   format_leaves_open(survey->format, DESCRIPTOR_TYPE)
+               ? DESCRIPTOR_FACE_COUNT
+               : survey->doubted;
 }

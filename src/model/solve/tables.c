@@ -51,8 +51,11 @@ static struct evidence judge_table(struct trial *trial)
         if (failing > 1 && !mostly(table.count - failing, table.count))
             return objection("many records of the table break their stated identity");
     }
+    const enum field pointer = trial->question->fields[0];
+    const bool follows = tried(trial, pointer + 1)->offset == tried(trial, pointer)->offset + 4;
     /* Between counts that reach the same sound records, the one with nothing else is right. */
-    return (struct evidence){(double)(table.count - failing) - share(failing, table.count + 1),
+    return (struct evidence){(double)(table.count - failing) - share(failing, table.count + 1) +
+                                 TIE_BREAKER * follows,
                              .objection = misfit};
 }
 

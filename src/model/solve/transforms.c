@@ -71,13 +71,41 @@ static size_t count_seams(const struct trial *trial)
     return seams;
 }
 
+static bool is_among(float value, struct vec3 v, float grain)
+{
+    return fabsf(value - v.x) < grain || fabsf(value - v.y) < grain || fabsf(value - v.z) < grain;
+}
+
+/* A mesh's centre or box, taken for its position, would swell the car to fill a loose box. */
+static bool repeats_own_bounds(const struct trial *trial)
+{
+    const float grain = SEAM_WIDTH * ((const struct notes *)trial->notes)->length;
+    size_t moving = 0;
+    size_t repeating = 0;
+    for (size_t i = 0; i < trial->survey->scenery.meshes.count; i++) {
+        const struct box own = trial->survey->car_parts[i].bounds;
+        const struct vec3 shift = mesh_transform(trial->survey, i).shift;
+        const float parts[] = {shift.x, shift.y, shift.z};
+        for (size_t k = 0; k < 3; k++) {
+            moving += fabsf(parts[k]) >= grain;
+            repeating +=
+                fabsf(parts[k]) >= grain &&
+                (is_among(parts[k], own.low, grain) || is_among(parts[k], own.high, grain) ||
+                 is_among(parts[k], vec3_middle(own.low, own.high), grain));
+        }
+    }
+    return 2 * repeating > moving;
+}
+
 /* A car that is put together rightly fills its box, closes its seams and has a wheel at each
  * corner. */
 static struct evidence judge_car(struct trial *trial)
 {
     struct survey *survey = trial->survey;
     const struct notes *notes = trial->notes;
-    const char *misfit = car_parts_place(survey);
+    const char *misfit = survey->format->game == VR2_PC && repeats_own_bounds(trial)
+                             ? "it repeats the bounds of its own mesh"
+                             : car_parts_place(survey);
     if (misfit)
         return objection(misfit);
     const struct box bounds = car_bounds(survey->car_parts, survey->scenery.meshes.count);
@@ -116,6 +144,7 @@ static struct evidence judge(struct trial *trial)
     uint64_t digest = 1;
     uint64_t first_matrix = 0;
     bool matrices_vary = false;
+    bool moves = false;
     for (size_t i = 0; i < trial->survey->scenery.meshes.count; i++) {
         if (!trial->survey->car_parts[i].point_count)
             continue;
@@ -126,6 +155,7 @@ static struct evidence judge(struct trial *trial)
         first_matrix = first_matrix ? first_matrix : matrix;
         matrices_vary |= matrix != first_matrix;
         digest = digest_vector(digest ^ matrix, transform.shift, SEAM_WIDTH * notes->length / 8);
+        moves |= vec3_largest(transform.shift) > SEAM_WIDTH * notes->length;
         spend(trial->survey, 8);
     }
     size_t known = 0;
@@ -136,10 +166,12 @@ static struct evidence judge(struct trial *trial)
     evidence.digest = digest;
     if (known == notes->judged_count && known < COUNT_OF(notes->judged))
         notes->judged[notes->judged_count++] = evidence;
-    /* A matrix that is alike in every mesh may be the renderer's spare. */
-    evidence.score *= 1 + matrices_vary;
     if (is_in_usual_place(tried(trial, MESH_MATRIX), tried(trial, MESH_TRANSLATION)))
         evidence.score *= USUAL_PLACE;
+    else if (moves && !evidence.objection && evidence.score < LEAST_EVIDENCE)
+        return objection("the meshes that it moves do not come together");
+    /* A matrix that is alike in every mesh may be the renderer's spare. */
+    evidence.score *= 1 + matrices_vary;
     return evidence;
 }
 

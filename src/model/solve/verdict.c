@@ -20,7 +20,9 @@ static void gather(struct arena *arena, struct standings *all, const struct tall
         gather(arena, all, &tally->children[i]);
     if (tally->child_count || !tally->depth)
         return;
-    const size_t needed = hearing->question->is_unanimous ? hearing->scenes : 1;
+    const size_t needed = hearing->question->is_unanimous ? hearing->scenes
+                          : hearing->question->is_rare    ? 1
+                                                          : (hearing->scenes + 1) / 2;
     const struct entrant entrant = {
         tally, all->count, tally->depth == hearing->field_count && tally->scenes >= needed};
     *ARENA_PUSH(arena, all->items, all->count) = entrant;
@@ -195,16 +197,18 @@ static enum obstacle decide(struct bench *bench, const struct standings *all)
     const size_t pins = count_pins(bench, hearing);
     const struct tally *best = best_of(all, NULL);
     const struct tally *usual = default_of(all);
-    if (pins && (!best || 2 * best->scenes < hearing->scenes || is_beaten(all, best)))
+    if (pins && (!best || is_beaten(all, best)))
         return PIN_REFUSED;
     if (!best)
         return NOTHING_FITS;
     const struct tally *rival = best_of(all, best);
     const bool wins =
         has_evidence(hearing, best) && (!rival || clearly_beats(hearing, best, rival));
+    /* A default that leads only by the benefit of being usual is still an assumption. */
+    const bool is_shown = wins && best->place.form.choice != CHOICE_NONE &&
+                          (!rival || best->score > (1 + LEAST_MARGIN) * USUAL_PLACE * rival->score);
     if (usual && !is_beaten(all, usual))
-        adopt(bench, all, usual,
-              wins && usual->place.form.choice != CHOICE_NONE ? SOLVED : ASSUMED);
+        adopt(bench, all, usual, is_shown ? SOLVED : ASSUMED);
     else if (wins || pins == hearing->field_count)
         adopt(bench, all, best, SOLVED);
     else
