@@ -100,6 +100,16 @@ DEFINE_TEST(the_mount_is_read_only_with_unlisted_aliases)
         "34\n1\nfuse.edenfs\n");
 }
 
+DEFINE_TEST(a_layout_file_is_read_before_mounting)
+{
+    need_fuse();
+    assert_int_equal(run("edentool layout game >a,b.json; echo '{\"typo\": 1}' >bad.json").status,
+                     0);
+    assert_contains(on_mount("game -o 'layout=a\\,b.json'", "rm a,b.json; cat m/" CAR "/info.json"),
+                    "\"pinned\"");
+    assert_refused("edenfs game m -o layout=bad.json", 2, "bad.json: typo: unknown key");
+}
+
 DEFINE_TEST(damage_gives_eio_and_nothing_else_suffers)
 {
     need_fuse();
@@ -238,6 +248,7 @@ int main(void)
         TEST(every_way_of_copying_gives_what_extract_gives),
         TEST(mmap_works_and_sizes_are_exact_beforehand),
         TEST(the_mount_is_read_only_with_unlisted_aliases),
+        TEST(a_layout_file_is_read_before_mounting),
         TEST(damage_gives_eio_and_nothing_else_suffers),
         TEST(a_second_read_never_reaches_the_daemon),
         TEST(listing_every_block_reads_little_of_the_archive),

@@ -257,6 +257,39 @@ DEFINE_TEST(verify_claims_agreement_only_of_models_that_have_a_result)
     assert_lacks(run("edentool verify game/NO_BANK.PAK").out, "edentool layout");
 }
 
+DEFINE_TEST(verify_folds_answers_by_record_step_and_value)
+{
+    static const char *const names[] = {"game/A.PAK", "game/B.PAK", "game/C.PAK"};
+    struct written_layout layout = choose_layout(VR2_TRACK, 0, 1, FIELD_NONE);
+    const struct design design = design_random(VR2_TRACK, &(struct rng){1}, 0, 0);
+    for (size_t i = 0; i < LENGTH_OF(names); i++) {
+        design.art->base.first_page = i ? 9 : 5;
+        bytes_save(write_archive(&design, 1, &layout), names[i]);
+    }
+    const json_t *format = verified("game", 0, "layouts/vr2_psx_track");
+    const char *record = NULL;
+    int step = 0;
+    int counts[3] = {0};
+    int pages[2] = {0};
+    assert_int_equal(json_unpack(json_object_get(format, "fields"),
+                                 "{s[{ss si si}!] s[{si si} {si si}!]}", "face_type_1.indices",
+                                 "in", &record, "step", &step, "models", &counts[0],
+                                 "bank.first_page", "value", &pages[0], "models", &counts[1],
+                                 "value", &pages[1], "models", &counts[2]),
+                     0);
+    assert_string_equal(record, "quad");
+    assert_int_equal(step, layout.faces[QUAD_FACE].index_step);
+    assert_memory_equal(counts, ((const int[]){3, 1, 2}), sizeof counts);
+    assert_memory_equal(pages, ((const int[]){5, 9}), sizeof pages);
+    /* Each bank has its own base, but a format has one size of mapping. */
+    assert_true(json_is_true(json_object_get(format, "agree")));
+    layout.mapping_size = layout.mapping_size == 20 ? 24 : 20;
+    bytes_save(write_archive(&design, 1, &layout), names[0]);
+    const char *text = run("edentool verify game").out;
+    assert_contains(text, "! mapping.size ");
+    assert_contains(text, writer_format("step %d in the quad\n", step));
+}
+
 DEFINE_TEST(verify_finds_the_main_checksum_among_its_candidates)
 {
     struct bytes pak = two_part_pak();
@@ -290,6 +323,7 @@ int main(void)
         TEST(verify_counts_each_loose_picture_and_sound_once),
         TEST(verify_notices_layouts_that_disagree),
         TEST(verify_claims_agreement_only_of_models_that_have_a_result),
+        TEST(verify_folds_answers_by_record_step_and_value),
         TEST(verify_finds_the_main_checksum_among_its_candidates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,10 +1,8 @@
 #include "model/layout_json.h"
 
-#include "base/text.h"
-
 #include <stdio.h>
 
-enum { LARGEST_RECORD = 1024, KEY_PATH_BYTES = 200 };
+enum { LARGEST_RECORD = 1024, KEY_PATH_BYTES = 200, WORD_LIST_BYTES = 160 };
 
 json_t *place_to_json(struct buffer *out, const struct place *place)
 {
@@ -67,21 +65,38 @@ static bool refuse(const struct entry *entry, const char *key, const char *probl
 
 /* Leaves `value` as it is where the key is missing and not required. */
 static bool read_number(const struct entry *entry, const char *key, bool is_required,
-                        json_int_t highest, json_int_t *value)
+                        json_int_t lowest, json_int_t highest, json_int_t *value)
 {
     const json_t *number = json_object_get(entry->object, key);
     if (!number)
         return !is_required || refuse(entry, key, "this key is missing");
     *value = json_integer_value(number);
-    return (json_is_integer(number) && *value >= 0 && *value <= highest) ||
-           fail(entry->error, CAUSE_MALFORMED, "%s/%s: it takes a whole number from 0 to %lld",
-                entry->path, key, highest);
+    return (json_is_integer(number) && *value >= lowest && *value <= highest) ||
+           fail(entry->error, CAUSE_MALFORMED, "%s/%s: it takes a whole number from %lld to %lld",
+                entry->path, key, lowest, highest);
 }
 
 static bool text_is(const json_t *value, const char *text)
 {
-    return json_is_string(value) && text &&
-           text_compare_folded(json_string_value(value), text) == 0;
+    return json_is_string(value) && text && strcmp(json_string_value(value), text) == 0;
+}
+
+/* Lists what the field allows for "in" or for "choice". */
+static bool refuse_word(const struct entry *entry, const struct model_format *format,
+                        const struct field_info *info, const char *key)
+{
+    char list[WORD_LIST_BYTES] = "";
+    for (const struct form *form = info->forms; form->shape != SHAPE_END; form++) {
+        const char *word =
+            strcmp(key, "in") == 0 ? record_names[form->record] : choice_names[form->choice];
+        const size_t length = strlen(list);
+        if (word && format_allows(format, *form) && !strstr(list, word))
+            snprintf(list + length, sizeof list - length, "%s\"%s\"", length ? " or " : "", word);
+    }
+    if (!*list)
+        return refuse(entry, key, "this field has no such key");
+    return fail(entry->error, CAUSE_MALFORMED, "%s/%s: %sit takes %s", entry->path, key,
+                json_object_get(entry->object, key) ? "" : "this key is missing; ", list);
 }
 
 /* A missing "in" or "choice" is filled in where only one is possible. */
@@ -90,28 +105,61 @@ static bool read_form(const struct entry *entry, const struct model_format *form
 {
     const json_t *in = json_object_get(entry->object, "in");
     const json_t *choice = json_object_get(entry->object, "choice");
-    const bool has_place =
-        in || json_object_get(entry->object, "offset") || json_object_get(entry->object, "offsets");
     const struct form *first = NULL;
-    bool knows_choice = false;
+    const struct form *chosen = NULL;
     for (const struct form *form = info->forms; form->shape != SHAPE_END; form++) {
         if (!format_allows(format, *form) ||
-            (choice && !text_is(choice, choice_names[form->choice])))
+            (choice ? !text_is(choice, choice_names[form->choice]) : form->shape == SHAPE_NOWHERE))
             continue;
-        knows_choice = true;
-        if ((in && !text_is(in, record_names[form->record])) ||
-            (!choice && form->choice && (has_place ? !form->record : form->record)) ||
-            (!choice && first && !first->choice && form->choice))
+        chosen = form;
+        /* With no choice given, a form that needs none goes before those that do. */
+        if ((form->record && in && !text_is(in, record_names[form->record])) ||
+            (first && !first->choice && form->choice))
             continue;
         if (first)
-            return refuse(entry, first->choice == form->choice ? "in" : "choice",
-                          "this key is missing");
+            return refuse_word(entry, format, info,
+                               first->choice == form->choice ? "in" : "choice");
         first = form;
     }
-    if (!first || (!choice && first->shape == SHAPE_NOWHERE))
-        return refuse(entry, knows_choice && in ? "in" : "choice",
-                      "it is none of those that edenfs-layout(5) lists for this field");
+    if (!first)
+        return refuse_word(entry, format, info, chosen ? "in" : "choice");
     *found = *first;
+    return true;
+}
+
+/* A key that would be ignored is refused, since whoever wrote it expects it to count. */
+static bool check_keys(const struct entry *entry, struct form form)
+{
+    const struct {
+        const char *name;
+        bool applies;
+    } keys[] = {
+        {"in", form.record},
+        {"offset", form.record},
+        {"width", form.record},
+        {"step", shapes[form.shape].steps[0]},
+        {"offsets", shape_is_uvs(form.shape)},
+        {"value", form.shape == SHAPE_VALUE},
+        {"choice", true},
+        {"equal_at", true},
+        {"basis", true},
+        {"margin", true},
+    };
+    const char *key = NULL;
+    const json_t *member = NULL;
+    json_object_foreach((json_t *)entry->object, key, member)
+    {
+        size_t i = 0;
+        while (i < COUNT_OF(keys) && strcmp(keys[i].name, key) != 0)
+            i++;
+        if (i == COUNT_OF(keys))
+            return refuse(entry, key, "unknown key");
+        if (!keys[i].applies)
+            return refuse(entry, key,
+                          form.shape == SHAPE_NOWHERE
+                              ? "it does not go with this \"choice\"; remove one of them"
+                              : "this field has no such key");
+    }
     return true;
 }
 
@@ -142,13 +190,14 @@ static bool read_place(const struct entry *entry, const struct model_format *for
     json_int_t offset = 0;
     json_int_t width = shape->widths[0];
     json_int_t step = shape->steps[0];
-    if (!read_number(entry, "offset", !is_uvs, LARGEST_RECORD, &offset) ||
-        !read_number(entry, "width", shape->widths[1] && shape->steps[0], 4, &width) ||
-        !read_number(entry, "step", shape->steps[1] != 0, step ? UINT8_MAX : 0, &step))
+    if (!read_number(entry, "offset", !is_uvs, 0, LARGEST_RECORD, &offset) ||
+        !read_number(entry, "width", shape->widths[1] && shape->steps[0], 1, 4, &width) ||
+        !read_number(entry, "step", shape->steps[1] != 0, 1, UINT8_MAX, &step))
         return false;
-    if (!(width && memchr(shape->widths, (int)width, sizeof shape->widths)) &&
+    if (!memchr(shape->widths, (int)width, sizeof shape->widths) &&
         !(width == 4 && place->form.shape == SHAPE_NUMBER))
-        return refuse(entry, "width", "this field cannot be so wide or so narrow");
+        return fail(entry->error, CAUSE_MALFORMED, "%s/width: this field is never %lld bytes wide",
+                    entry->path, width);
     if (shape->steps[0] && step < width * shape->run)
         return refuse(entry, "step", "the numbers would overlap");
     place->offset = (uint16_t)offset;
@@ -157,39 +206,33 @@ static bool read_place(const struct entry *entry, const struct model_format *for
     if (is_uvs && !read_corners(entry, place))
         return false;
     return !stated_size || place_end(place) <= stated_size ||
-           fail(entry->error, CAUSE_MALFORMED, "%s/offset: it lies outside the %u bytes of a %s",
-                entry->path, stated_size, record_names[place->form.record]);
+           fail(entry->error, CAUSE_MALFORMED, "%s/%s: the field ends past the %u bytes of the %s",
+                entry->path, is_uvs ? "offsets" : "offset", stated_size,
+                record_names[place->form.record]);
 }
 
 static bool read_answer(const struct entry *entry, const struct model_format *format,
                         enum field field, struct place *place)
 {
-    static const char known[] = " in offset width step offsets value choice equal_at basis margin ";
     const struct field_info *info = &fields[field];
-    const char *key = NULL;
-    const json_t *member = NULL;
     json_int_t value = 0;
     if (!json_is_object(entry->object))
         return fail(entry->error, CAUSE_MALFORMED, "%s: it takes an object", entry->path);
-    json_object_foreach((json_t *)entry->object, key, member)
-    {
-        char word[16];
-        snprintf(word, sizeof word, " %s ", key);
-        if (strchr(key, ' ') || strlen(key) + 2 >= sizeof word || !strstr(known, word))
-            return refuse(entry, key, "unknown key");
-    }
-    if (!read_form(entry, format, info, &place->form))
+    if (!read_form(entry, format, info, &place->form) || !check_keys(entry, place->form))
         return false;
     if (place->form.record)
         return read_place(entry, format, place);
     if (place->form.shape != SHAPE_VALUE)
         return true;
-    if (!read_number(entry, "value", true, LARGEST_RECORD, &value))
+    /* A record may be larger than any size that the search tries. */
+    const bool is_size = field < SIZE_OF + RECORD_KINDS;
+    if (!read_number(entry, "value", true, info->lowest, is_size ? LARGEST_RECORD : info->highest,
+                     &value))
         return false;
     place->value = (uint16_t)value;
-    return (value >= info->lowest && (value <= info->highest || field < ROOT_OBJECTS) &&
-            (field != ROAD_COLOURS || value % 2 == 0)) ||
-           refuse(entry, "value", "this field cannot have that value");
+    return is_size || value % info->interval == 0 ||
+           fail(entry->error, CAUSE_MALFORMED, "%s/value: it takes a multiple of %d", entry->path,
+                info->interval);
 }
 
 bool pins_from_json(json_t *object, const struct model_format *format, const char *path,
@@ -202,11 +245,11 @@ bool pins_from_json(json_t *object, const struct model_format *format, const cha
         char own_path[KEY_PATH_BYTES];
         enum field field = NO_FIELD;
         snprintf(own_path, sizeof own_path, "%s/%s", path, key);
-        while (field < FIELD_COUNT && !(format_leaves_open(format, field) &&
-                                        text_compare_folded(fields[field].name, key) == 0))
+        while (field < FIELD_COUNT &&
+               !(format_leaves_open(format, field) && strcmp(fields[field].name, key) == 0))
             field++;
         if (field == FIELD_COUNT)
-            return fail(error, CAUSE_MALFORMED, "%s: %s has no unstated field of this name",
+            return fail(error, CAUSE_MALFORMED, "%s: %s has no field of this name that can be set",
                         own_path, format->name);
         pins->of[field] = (struct answer){.standing = PINNED, .margin = 1};
         if (!read_answer(&(struct entry){member, own_path, error}, format, field,

@@ -114,7 +114,8 @@ bool options_parse(const char *text, struct options *options, struct error *erro
         const enum name name = find_name(option);
         const char *equals = strchr(option, '=');
         if (length && name == UNKNOWN)
-            return fail(error, CAUSE_MALFORMED, "unknown option \"%.64s\"", option);
+            return fail(error, CAUSE_MALFORMED, "unknown option \"%.64s\"%s", option,
+                        *options->layout_path ? "; write a comma in a path as \\," : "");
         if (length &&
             (length >= sizeof option || !apply(name, equals ? equals + 1 : NULL, options)))
             return fail(error, CAUSE_MALFORMED, "bad option \"%.64s\": %s takes %s", option,

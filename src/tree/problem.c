@@ -18,9 +18,8 @@ static const char *advice_for(enum cause cause)
         return "The stored bytes are still there for other tools. Please post the output of "
                "`edentool verify`, which holds no game content.";
     case CAUSE_UNRESOLVED:
-        return "Run `edentool layout SOURCE >layout.json` to see the candidates for each open "
-               "field. Put the right one under \"fields\", and open the source again with `-o "
-               "layout=layout.json`; edenfs-layout(5) has the steps. Or post the output of "
+        return "Run `edentool layout SOURCE` to see the candidates, and choose one with `-o "
+               "layout=FILE`; see edenfs-layout(5). If none is right, post the output of "
                "`edentool layout --columns SOURCE`, which holds no game content.";
     case CAUSE_MISSING:
         return "Open the whole archive or game, with all its parts present and readable.";

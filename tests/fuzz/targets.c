@@ -193,6 +193,47 @@ static int stage_model(const struct target *target, struct bytes input, struct s
         target, write_simple_pak(payloads, LENGTH_OF(payloads), record_size_of(kind)), files);
 }
 
+static const char *const format_names[MODEL_KINDS] = {
+    "vr2_pc_car", "vr2_psx_car", "nfs5_psx_car", "vr2_pc_track", "vr2_psx_track", "nfs5_psx_track"};
+
+/* A fixed model, of whichever of the target's three formats the input names. */
+static int stage_layout(const struct target *target, struct bytes input, struct stored_file *files)
+{
+    static uint8_t models[MODEL_KINDS][100000];
+    static size_t sizes[MODEL_KINDS];
+    int kind = target->variant + 2;
+    while (kind > target->variant &&
+           !(input.size &&
+             memmem(input.data, input.size, format_names[kind], strlen(format_names[kind]))))
+        kind--;
+    const struct target of_model = {.name = target->name, .variant = kind};
+    if (!sizes[kind]) {
+        const struct bytes model = seed_model(&of_model, 0);
+        if (model.size > sizeof models[kind])
+            abort();
+        sizes[kind] = model.size;
+        memcpy(models[kind], model.data, model.size);
+    }
+    return stage_model(&of_model, (struct bytes){models[kind], sizes[kind], 0}, files);
+}
+
+bool takes_layout_file(const struct target *target)
+{
+    return target->stage == stage_layout;
+}
+
+/* What is printed for that model. */
+static struct bytes seed_layout(const struct target *target, int number)
+{
+    const char *name = format_names[target->variant + number % 3];
+    struct outcome outcome;
+    struct eden_tree *tree = open_target(
+        target, bytes_of_text(writer_format("{\"layouts\": {\"%s\": {}}}", name)), &outcome);
+    const struct bytes printed = read_layout_file(tree, number == 3, &outcome);
+    eden_close(tree);
+    return printed;
+}
+
 static int stage_bank(const struct target *target, struct bytes input, struct stored_file *files)
 {
     return stage_alone(
@@ -240,6 +281,8 @@ const struct target targets[] = {
     {"iso", seed_iso, stage_alone, "", 0},
     {"cue", seed_cue, stage_cue, "", 0},
     {"scripts", seed_scripts, stage_scripts, "", 0},
+    {"car_layout", seed_layout, stage_layout, "000/02", PC_CAR},
+    {"track_layout", seed_layout, stage_layout, "000/02", PC_TRACK},
 };
 
 const size_t target_count = LENGTH_OF(targets);

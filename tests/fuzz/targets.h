@@ -38,7 +38,13 @@ struct eden_tree *open_target(const struct target *target, struct bytes input,
  * input. */
 struct outcome walk_target(const struct target *target, struct eden_tree *tree);
 
-/* Both of those. */
+/* What `edentool layout` would print of the tree. Empty on a failure, which `outcome` counts. */
+struct bytes read_layout_file(struct eden_tree *tree, bool with_columns, struct outcome *outcome);
+
+/* Whether the input is given as `-o layout=`, and the source is fixed. */
+bool takes_layout_file(const struct target *target);
+
+/* open_target(), then walk_target(). */
 struct outcome run_target(const struct target *target, struct bytes input);
 
 /* LZ77 a byte at a time, straight from the reference. Returns what it produced. */

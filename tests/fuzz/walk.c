@@ -7,6 +7,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 #include <zlib.h>
 
 /* A small input can describe a large tree. Reading all of it would only slow the fuzzer. */
@@ -50,6 +52,16 @@ static bool list_memory(const struct catalog *catalog, struct arena *arena, stru
     return true;
 }
 
+/* Returns the descriptor that the path leads to. */
+static int offer_layout_file(struct bytes input, struct options *options)
+{
+    const int descriptor = memfd_create("layout", MFD_CLOEXEC);
+    require(descriptor >= 0 && write(descriptor, input.data, input.size) == (ssize_t)input.size,
+            "a file can be made in memory", "layout");
+    snprintf(options->layout_path, sizeof options->layout_path, "/proc/self/fd/%d", descriptor);
+    return descriptor;
+}
+
 struct eden_tree *open_target(const struct target *target, struct bytes input,
                               struct outcome *outcome)
 {
@@ -64,14 +76,17 @@ struct eden_tree *open_target(const struct target *target, struct bytes input,
         folder->members[i] = (struct member){.name = files[i].path, .file = &file->source};
     }
     /* A mutated PAK keeps no CRC, so that target is let past the check. */
-    const struct options options = {.cache_bytes = 4 << 20,
-                                    .export.scale = 1,
-                                    .mips = true,
-                                    .ignore_crc =
-                                        strcmp(target->name, "pak") == 0 && input.size % 2 == 0};
+    struct options options = {.cache_bytes = 4 << 20,
+                              .export.scale = 1,
+                              .mips = true,
+                              .ignore_crc =
+                                  strcmp(target->name, "pak") == 0 && input.size % 2 == 0};
+    const int layout_file = takes_layout_file(target) ? offer_layout_file(input, &options) : -1;
     struct error error = {0};
     struct eden_tree *tree =
         root_open_member(&folder->members[0], &folder->catalog, &options, &error);
+    if (layout_file >= 0)
+        close(layout_file);
     require(tree || *error.text, "a refusal has a message", target->name);
     *outcome =
         (struct outcome){.failures = !tree, .lacked_memory = !tree && error.cause == CAUSE_MEMORY};
@@ -152,6 +167,27 @@ static void walk(const struct target *target, struct eden_node *folder, struct o
     }
 }
 
+struct bytes read_layout_file(struct eden_tree *tree, bool with_columns, struct outcome *outcome)
+{
+    const struct eden_entry *entries = NULL;
+    size_t count = 0;
+    struct eden_error error = {EDEN_OK, ""};
+    struct eden_file *file =
+        eden_list(eden_root(tree), &entries, &count, &error)
+            ? eden_file_open(eden_layout_file(eden_root(tree), with_columns), &error)
+            : NULL;
+    if (!file) {
+        note_failure(outcome, &error, "the layout file");
+        return (struct bytes){0};
+    }
+    size_t size = 0;
+    const void *text = eden_file_view(file, 0, SIZE_MAX, &size);
+    const struct bytes printed = bytes_of(text, size);
+    eden_file_close(file);
+    outcome->digest = crc32_z((uLong)outcome->digest, printed.data, printed.size);
+    return printed;
+}
+
 struct outcome walk_target(const struct target *target, struct eden_tree *tree)
 {
     struct outcome outcome = {0};
@@ -161,6 +197,8 @@ struct outcome walk_target(const struct target *target, struct eden_tree *tree)
         walk(target, folder, &outcome);
     else
         note_failure(&outcome, &error, target->folder);
+    if (takes_layout_file(target))
+        read_layout_file(tree, true, &outcome);
     return outcome;
 }
 

@@ -1,6 +1,5 @@
 #include "model/decode/layout_file.h"
 
-#include "base/text.h"
 #include "model/layout_json.h"
 #include "model/solve/columns.h"
 
@@ -48,9 +47,9 @@ static json_t *describe_candidates(struct buffer *out, const struct ranking *ran
 static json_t *describe_open_fields(struct buffer *out, const struct solution *solution)
 {
     static const char *const reasons[] = {
-        [NOT_ASKED] = "no scene has shown it: none uses it, or another field is needed first",
+        [NOT_ASKED] = "no scene uses it, or another open field must be found first",
         [NOTHING_FITS] = "no candidate fits",
-        [TIED] = "two candidates fit equally well",
+        [TIED] = "several candidates fit equally well",
         [OUT_OF_STEPS] = "the search reached its limit",
         [PIN_REFUSED] = "the layout file's answer does not fit",
     };
@@ -124,7 +123,7 @@ static bool read_format(const char *name, json_t *object, struct pins *pins, str
     size_t format = 0;
     const char *key = NULL;
     json_t *member = NULL;
-    while (format < MODEL_FORMATS && text_compare_folded(model_formats[format]->name, name) != 0)
+    while (format < MODEL_FORMATS && strcmp(model_formats[format]->name, name) != 0)
         format++;
     if (format == MODEL_FORMATS || !json_is_object(object))
         return fail(error, CAUSE_MALFORMED, "layouts/%s: %s", name,
@@ -155,6 +154,8 @@ static bool read_root(json_t *root, struct pins *pins, struct error *error)
     json_t *member = NULL;
     if (!json_is_object(root))
         return fail(error, CAUSE_MALFORMED, "it is not a JSON object with the key \"layouts\"");
+    if (version && !json_is_integer(version))
+        return fail(error, CAUSE_MALFORMED, "version: it takes a whole number");
     if (version && json_integer_value(version) != FILE_VERSION)
         return fail(error, CAUSE_MALFORMED, "version: this release reads version %d only",
                     FILE_VERSION);
@@ -174,14 +175,20 @@ static bool read_root(json_t *root, struct pins *pins, struct error *error)
     return true;
 }
 
-bool layout_file_read(const char *text, struct pins *pins, struct error *error)
+bool layout_file_read(char *text, struct pins *pins, struct error *error)
 {
     json_error_t fault;
+    if (!*text)
+        return fail(error, CAUSE_MALFORMED, "the file is empty");
+    /* Every key and word is in lower case. Not tolower(), which follows the host's locale. */
+    for (char *c = text; *c; c++)
+        *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
     json_t *root = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
     if (!root)
         return json_error_code(&fault) == json_error_out_of_memory
                    ? fail_memory(error)
-                   : fail(error, CAUSE_MALFORMED, "line %d: %s", fault.line, fault.text);
+                   : fail(error, CAUSE_MALFORMED, "line %d: not valid JSON: %s", fault.line,
+                          fault.text);
     const bool done = read_root(root, pins, error);
     json_decref(root);
     return done;

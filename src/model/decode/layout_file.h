@@ -9,7 +9,7 @@
 bool layout_file_write(struct buffer *out, const struct model_archive *archive, bool with_columns,
                        struct error *error);
 
-/* `pins` starts as all zero. An error names the line or the key at fault. */
-bool layout_file_read(const char *text, struct pins *pins, struct error *error);
+/* `pins` starts as all zero, and `text` is changed. An error names the line or key at fault. */
+bool layout_file_read(char *text, struct pins *pins, struct error *error);
 
 #endif
