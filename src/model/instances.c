@@ -16,7 +16,7 @@ const char *prop_meshes_read(struct survey *survey)
                                    survey->props.count};
     for (size_t i = 0; i < survey->props.count; i++) {
         const uint32_t at = set->meshes.at[i] = field_value(survey, PROP_MESH, survey->props.at[i]);
-        if (!span_has(survey->bytes, at, size))
+        if (at < record_size(survey->layout, RECORD_ROOT) || !span_has(survey->bytes, at, size))
             return "a prop's mesh lies outside the resource";
         claim(survey->claims, at, size);
     }

@@ -94,31 +94,44 @@ static uint64_t end_of_runs(struct survey *survey, uint32_t descriptor)
 {
     uint64_t end = 0;
     for (size_t i = 0; i < survey->format->kind_count; i++) {
-        const struct run run = run_of_type(survey, descriptor, &survey->format->kinds[i]);
-        end = run.state == RUN_EMPTY ? end : max_size(end, (uint64_t)run.at + run.bytes);
-        if (run.state == RUN_AUXILIARY)
-            end = max_size(end, run.at + (uint64_t)run.count *
-                                             record_size(survey->layout, RECORD_AUXILIARY));
+        const struct face_kind *kind = &survey->format->kinds[i];
+        const struct run run = run_of_type(survey, descriptor, kind);
+        const uint32_t stride =
+            kind->size ? kind->size : record_size(survey->layout, RECORD_AUXILIARY);
+        end =
+            max_size(end, run.count ? run.at + (uint64_t)run.count * stride
+                                    : field_value(survey, FACES_OF_TYPE + kind->type, descriptor));
     }
     return end;
 }
 
-/* Whether this byte of the descriptors is filled only where that many faces could still follow. */
+/* Whether this byte of the descriptors varies, and is filled only where that many faces could still
+ * follow. */
 static bool counts_what_follows(struct survey *survey, struct claims *targets, const uint64_t *ends,
                                 uint32_t offset, uint32_t least_size)
 {
     const struct records *descriptors = &survey->scenery.descriptors;
-    size_t filled = 0;
+    const uint8_t first = span_u8(survey->bytes, (uint64_t)descriptors->at[0] + offset);
+    bool varies = false;
     for (size_t i = 0; i < descriptors->count; i++) {
         const uint32_t length =
             least_size * span_u8(survey->bytes, (uint64_t)descriptors->at[i] + offset);
-        filled += length && ends[i];
+        varies |= length != least_size * first;
         if (length && ends[i] &&
             !(claims_are_free(survey->claims, ends[i], length) &&
-              claims_are_free(targets, ends[i], length)))
+              claims_are_free(targets, ends[i] + 1, length - 1)))
             return false;
     }
-    return filled && filled < descriptors->count;
+    return varies;
+}
+
+static bool is_in_known_field(const struct layout *layout, uint32_t offset)
+{
+    for (enum field field = NO_FIELD; field < FIELD_COUNT; field++)
+        if (place_of(layout, field)->form.record == RECORD_DESCRIPTOR &&
+            place_covers(place_of(layout, field), offset, 1))
+            return true;
+    return false;
 }
 
 enum field type_that_is_missed(struct survey *survey)
@@ -126,20 +139,16 @@ enum field type_that_is_missed(struct survey *survey)
     const struct layout *layout = survey->layout;
     const struct records *descriptors = &survey->scenery.descriptors;
     const struct face_kind *unseen = NULL;
-    bool is_taken[UINT8_MAX] = {false};
     size_t excused = 0;
     size_t columns = 0;
     for (const struct face_kind *kind = survey->format->kinds;
          kind < survey->format->kinds + survey->format->kind_count; kind++) {
         const struct place *count = place_of(layout, COUNT_OF_TYPE + kind->type);
-        const struct place *pointer = place_of(layout, FACES_OF_TYPE + kind->type);
-        memset(is_taken + count->offset, true, count->width != 0);
-        memset(is_taken + pointer->offset, true, pointer->width);
         excused += !count->width && !kind->size;
         if (!count->width && kind->size && (!unseen || kind->size < unseen->size))
             unseen = kind;
     }
-    if (!unseen || !has_count_per_type(layout))
+    if (!unseen || !descriptors->count || !has_count_per_type(layout))
         return NO_FIELD;
     struct survey beyond = *survey;
     struct claims *targets = targets_find(survey);
@@ -147,7 +156,7 @@ enum field type_that_is_missed(struct survey *survey)
     for (size_t i = 0; i < descriptors->count; i++)
         ends[i] = end_of_runs(&beyond, descriptors->at[i]);
     for (uint32_t offset = 0; offset < record_size(layout, RECORD_DESCRIPTOR); offset++)
-        columns +=
-            !is_taken[offset] && counts_what_follows(&beyond, targets, ends, offset, unseen->size);
+        columns += !is_in_known_field(layout, offset) &&
+                   counts_what_follows(&beyond, targets, ends, offset, unseen->size);
     return columns > excused ? COUNT_OF_TYPE + unseen->type : NO_FIELD;
 }

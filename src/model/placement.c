@@ -157,10 +157,12 @@ const char *car_parts_place(struct survey *survey)
         return NULL;
     struct part_of_car *parts = ARENA_NEW(survey->arena, struct part_of_car, meshes->count);
     struct records drawn = {.at = ARENA_NEW(survey->arena, uint32_t, meshes->count)};
+    bool moves = false;
     for (size_t i = 0; i < meshes->count; i++) {
         parts[i] = survey->car_parts[i];
         part_place(&parts[i], mesh_transform(survey, i));
         spend(survey, parts[i].point_count);
+        moves |= vec3_largest(parts[i].transform.shift) > 0;
         if (parts[i].point_count)
             drawn.at[drawn.count++] = meshes->at[i];
         if (parts[i].point_count && !vec3_is_sane(parts[i].transform.shift))
@@ -173,7 +175,9 @@ const char *car_parts_place(struct survey *survey)
     if (drawn.count && !(box_is_near(stated, bounds.low, BOX_SLACK) &&
                          box_is_near(stated, bounds.high, BOX_SLACK)))
         return "the placed meshes leave the box in the header";
-    if (!is_pc && wheels_find(parts, meshes->count).piled > 1)
+    const struct wheels wheels = wheels_find(parts, meshes->count);
+    /* Where nothing moves at all, only a set of wheels has an excuse to lie at the origin. */
+    if (!is_pc && (wheels.piled > 1 || (!moves && wheels.loose != WHEELS && wheels.on_origin > 1)))
         return "several parts pile up at the origin";
     survey->car_parts = parts;
     return NULL;
@@ -208,6 +212,7 @@ struct wheels wheels_find(const struct part_of_car *parts, size_t count)
         const bool is_round = lesser(size.y, size.z) > ROUNDNESS * across && size.x < across;
         const bool is_on_axis = greater(fabsf(centre.y), fabsf(centre.z)) < OFF_CENTRE * across;
         const size_t corner = (size_t)(centre.x > middle.x) + (centre.z > middle.z ? 2 : 0);
+        wheels.on_origin += box_is_near(parts[i].bounds, (struct vec3){0}, 0);
         /* A coarse wheel is only its outer face, which lies to one side of the origin. */
         if (is_round && is_on_axis && fabsf(centre.x) < across)
             wheels.mesh[min_size(wheels.loose++, WHEELS - 1)] = i;

@@ -35,8 +35,9 @@ const char *car_parts_place(struct survey *survey);
 enum { WHEELS = 4 };
 
 struct wheels {
-    size_t loose; /* wheels that lie at the origin */
-    size_t piled; /* other small parts that do */
+    size_t loose;     /* wheels that lie at the origin */
+    size_t piled;     /* other small parts that do */
+    size_t on_origin; /* small parts of any shape that cover it */
     bool are_in_corners;
     size_t mesh[WHEELS]; /* the first four loose ones; or else by corner, low x and low z first */
 };

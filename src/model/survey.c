@@ -110,7 +110,11 @@ static void read_runs(struct survey *survey)
         read_lists(survey, PART_MESHES, MESH_DESCRIPTORS, &set->meshes, RECORD_DESCRIPTOR,
                    &set->descriptors) &&
         knows_descriptors(survey, PART_MESHES) &&
-        fits(survey, PART_MESHES, MESH_DESCRIPTORS, runs_read(survey, set)))
+        fits(survey, PART_MESHES, MESH_DESCRIPTORS, runs_read(survey, set)) &&
+        fits(survey, PART_MESHES, MESH_DESCRIPTORS,
+             set->descriptors.count && !set->run_count && survey->format->kinds
+                 ? "none of its face lists has a face"
+                 : NULL))
         fits(survey, PART_LOCAL_SPRITES, MESH_DESCRIPTORS, billboards_read(survey));
 }
 

@@ -78,7 +78,10 @@ static void check_descriptor_list(struct comparison *comparison)
     check_field(comparison, "vertices", VERTEX_POOL);
     check_text(comparison, "vertices", "in",
                is_in_descriptor(written, VERTEX_POOL) ? "descriptor" : "mesh");
-    if (written->slot_count && says(comparison, count, "choice", "always one"))
+    /* Where each mesh has one descriptor, any constant one serves as well as a mark. */
+    if (written->slot_count &&
+        (says(comparison, count, "choice", "always one") ||
+         (written->descriptors_end != COUNTED && says(comparison, count, "in", "mesh"))))
         return;
     if (written->descriptors_end == COUNTED)
         check_small_field(comparison, count, MESH_COUNT);

@@ -46,21 +46,33 @@ static bool follows_its_like(const struct survey *survey, const struct run *run,
            aligned < difference(record, record - size + 4, size);
 }
 
-/* Faces that are read from the wrong start are still alike, but one of their corners never moves.
+/* A car's face has its packets once for each of two frame buffers, but for their leading links. */
+static bool has_twin_packets(const struct survey *survey, const struct run *run, uint32_t face)
+{
+    const uint32_t half = run->kind->indices_at / 2U;
+    const uint8_t *body = survey->bytes.data + run->at + (size_t)face * run->kind->size + 4;
+    return half && memcmp(body, body + half, half - 4) == 0 &&
+           memcmp(body, body + 4, half - 8) != 0;
+}
+
+/*
+ * 1 for a run of faces, and about 0 for other data, of which a third passes by chance. Faces that
+ * are read from the wrong start are still alike, but one of their corners never moves.
  */
-static bool looks_like_faces(const struct survey *survey, const struct run *run)
+static double likeness_to_faces(const struct survey *survey, const struct run *run)
 {
     const size_t examined = min_size(run->count - 1, TELLING_COUNT);
-    size_t failing = 0;
+    size_t passing = 0;
     unsigned moving = 0;
-    /* A face may be degenerate, or unlike its neighbour by chance. */
-    for (size_t i = 0; i < examined && 4 * failing <= examined; i++) {
+    for (size_t i = 0; i < examined; i++) {
         const uint32_t face = run->count - 1 - (uint32_t)spread_index(i, examined, run->count - 1);
         const unsigned corners = new_corners(survey, run, face);
         moving |= corners;
-        failing += !corners || !follows_its_like(survey, run, face);
+        passing +=
+            corners && (has_twin_packets(survey, run, face) || follows_its_like(survey, run, face));
     }
-    return 4 * failing <= examined && (moving == ALL_CORNERS || examined < TELLING_COUNT);
+    const double likeness = (3 * share(passing, examined) - 1) / 2;
+    return moving == ALL_CORNERS || examined < TELLING_COUNT ? likeness : fmin(likeness, 0);
 }
 
 /* The run's bytes if it looks like faces of its type, and more if other data starts at its end. */
@@ -69,8 +81,11 @@ static double weigh_run(struct survey *survey, struct claims *targets, const str
     const bool ends_well =
         targets && run->bytes && is_boundary(survey, targets, (uint64_t)run->at + run->bytes);
     if (run->count == 1 || !run->bytes)
-        return ends_well && new_corners(survey, run, 0) ? run->bytes : 0;
-    return run->bytes * (!looks_like_faces(survey, run) ? 0 : ends_well ? USUAL_PLACE : 1);
+        return (ends_well || (run->bytes && has_twin_packets(survey, run, 0))) &&
+                       new_corners(survey, run, 0)
+                   ? run->bytes
+                   : 0;
+    return run->bytes * (likeness_to_faces(survey, run) + (ends_well ? USUAL_PLACE - 1 : 0));
 }
 
 double runs_weigh(struct survey *survey)
@@ -151,6 +166,12 @@ static double weigh_all_types(struct survey *survey, struct counting *counting, 
     const struct records *descriptors = &survey->scenery.descriptors;
     const size_t count = min_size(descriptors->count, SAMPLE_RECORDS);
     double gain = 0;
+    /* No run covers the start of another descriptor's faces. */
+    for (size_t k = 0; k < survey->format->kind_count; k++) {
+        const enum field pointer = FACES_OF_TYPE + survey->format->kinds[k].type;
+        for (size_t i = 0; place_of(survey->layout, pointer)->width && i < count; i++)
+            claim(survey->claims, field_value(survey, pointer, descriptors->at[i]), 1);
+    }
     for (size_t i = 0; i < count; i++) {
         for (size_t k = 0; k < survey->format->kind_count; k++) {
             const struct run run =
@@ -158,9 +179,10 @@ static double weigh_all_types(struct survey *survey, struct counting *counting, 
                             &survey->format->kinds[k]);
             if (run.at == counting->known[i][k].at && run.bytes == counting->known[i][k].bytes)
                 continue;
-            const double weight = run.bytes && claims_are_free(survey->claims, run.at, run.bytes)
-                                      ? weigh_run(survey, counting->targets, &run)
-                                      : 0;
+            const bool is_free =
+                !run.bytes || claims_are_free(survey->claims, run.at + 1, run.bytes - 1);
+            const double weight =
+                is_free ? weigh_run(survey, counting->targets, &run) : -0.5 * run.bytes;
             gain += weight - counting->known[i][k].weight;
             if (digest) {
                 *digest =
@@ -179,7 +201,9 @@ static bool prepare_count(struct trial *trial)
 {
     struct counting *counting = trial->notes = ARENA_NEW(trial->survey->arena, struct counting, 1);
     counting->targets = targets_find(trial->survey);
+    const size_t mark = trial->survey->claims->length;
     weigh_all_types(trial->survey, counting, NULL);
+    claims_undo(trial->survey->claims, mark);
     return trial->survey->scenery.descriptors.count != 0;
 }
 

@@ -170,6 +170,21 @@ static double weigh_sample(struct solving *solving)
     return weight;
 }
 
+/* Each is checked when the types are reconsidered, since it fits only beside the others. */
+static void take_pinned_types(struct solving *solving)
+{
+    const struct answer *pins = solving->bench.pins->of;
+    struct answer *answers = solving->bench.layout.of;
+    for (enum field count = COUNT_OF_TYPE; count < COUNT_OF_TYPE + FACE_TYPES; count++) {
+        if (!pins[count].place.width || !pins[count - FACE_TYPES].place.width)
+            continue;
+        answers[count] = pins[count];
+        answers[count - FACE_TYPES] = pins[count - FACE_TYPES];
+        if (count == AUXILIARY_COUNT && pins[SIZE_OF + RECORD_AUXILIARY].standing == PINNED)
+            answers[SIZE_OF + RECORD_AUXILIARY] = pins[SIZE_OF + RECORD_AUXILIARY];
+    }
+}
+
 /* Part of either kind of descriptor can pass for the other, so the one that explains more wins. */
 static void ask_descriptors(struct solving *solving)
 {
@@ -182,9 +197,10 @@ static void ask_descriptors(struct solving *solving)
     ask(solving, &typed_descriptors);
     *typed = *layout;
     if (!has_pin(pins, DESCRIPTOR_FACES, DESCRIPTOR_TYPE)) {
-        const double typed_weight = weigh_sample(solving);
+        const double typed_weight = fmax(0, weigh_sample(solving));
         *layout = before;
         set_standing(layout, DESCRIPTOR_FACES, DESCRIPTOR_TYPE, ABSENT);
+        take_pinned_types(solving);
         ask_each_type(solving);
         if (is_pinned_per_type || weigh_sample(solving) > typed_weight) {
             ask_behind_auxiliary(solving);
@@ -296,8 +312,5 @@ enum field layout_falls_short(struct survey *survey, const struct bank_facts *ba
     for (size_t i = 0; i < survey->scenery.run_count; i++)
         if (survey->scenery.runs[i].state == RUN_UNKNOWN && survey->format->kinds)
             return DESCRIPTOR_TYPE;
-    return survey->scenery.descriptors.count && !survey->scenery.run_count &&
-                   format_leaves_open(survey->format, DESCRIPTOR_TYPE)
-               ? DESCRIPTOR_FACE_COUNT
-               : survey->doubted;
+    return survey->doubted;
 }

@@ -36,6 +36,8 @@ static int better_first(const void *a, const void *b)
         return first->is_viable ? -1 : 1;
     if (first->tally->score != second->tally->score)
         return first->tally->score > second->tally->score ? -1 : 1;
+    if (first->tally->scenes != second->tally->scenes && !first->is_viable)
+        return first->tally->scenes > second->tally->scenes ? -1 : 1;
     if (first->tally->depth != second->tally->depth)
         return first->tally->depth > second->tally->depth ? -1 : 1;
     return first->order < second->order ? -1 : 1;
