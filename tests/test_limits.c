@@ -83,7 +83,7 @@ DEFINE_TEST(triangles_after_instancing_and_records)
     const struct design pc = design_random(PC_CAR, &(struct rng){1}, 0, 1);
     const struct design psx = design_random(VR2_CAR, &(struct rng){1}, 0, 1);
     assert_model_past_limit(&pc, repeat_first_mesh(&pc, 0x30, 0xC8, 3000),
-                            "limit of 1500000 corners");
+                            "limit of 500000 triangles");
     assert_model_past_limit(&pc, repeat_first_mesh(&pc, 0x30, 0xC8, 40000),
                             "limit of 32768 records");
     assert_model_past_limit(&psx, repeat_first_mesh(&psx, 0x24, 0x74, 3000),

@@ -225,7 +225,7 @@ DEFINE_TEST(a_second_scene_gets_files_of_its_own)
 {
     for (enum model_kind kind = PC_TRACK; kind <= VR2_TRACK; kind++) {
         write_design(kind, 0, FIELD_NONE);
-        const struct bytes second = write_model(&design, 4, FIELD_NONE).model;
+        const struct bytes second = write_model(&design, 3, FIELD_NONE).model;
         put_data(&written.model, second.data + track_root(), second.size - track_root());
         open_written();
         assert_verdict(WHOLE, "");
@@ -239,7 +239,7 @@ DEFINE_TEST(meshes_with_no_placement_do_not_pass_for_the_car)
 {
     write_design(VR2_CAR, 0, MESH_MATRIX);
     open_written();
-    assert_verdict(REFUSED, "placement: no layout fits");
+    assert_verdict(REFUSED, "could not find where a mesh stores its rotation");
     assert_true(read_obj("000/02", "model_unplaced.obj").count > 100);
 }
 

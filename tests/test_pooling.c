@@ -250,7 +250,9 @@ DEFINE_TEST(one_pc_descriptor_past_the_bank_costs_only_its_own_faces)
         open_archive(2);
         const struct judgement judgement = judge_model(&designs[0], "000/02");
         assert_int_equal(judgement.verdict, ADMITTED);
-        assert_int_equal(judgement.lacking, stray->corners - 2);
+        assert_int_equal(judgement.lacking, 0);
+        assert_contains(judgement.why,
+                        writer_format("%d faces are untextured", stray->corners - 2));
         assert_whole(&designs[1], "001/02");
     }
 }

@@ -183,15 +183,21 @@ const char *car_parts_place(struct survey *survey)
     return NULL;
 }
 
-/* Whether each quarter of the car has a wheel, and the two axles lie apart. */
+/* Whether each quarter of the car has a wheel, abreast of its fellow and apart from the other axle.
+ */
 static bool fill_the_corners(const struct part_of_car *parts, const size_t corners[WHEELS],
                              size_t none)
 {
-    for (size_t i = 0; i < WHEELS; i++) {
-        if (corners[i] == none || corners[i ^ 2] == none)
+    for (size_t i = 0; i < WHEELS; i++)
+        if (corners[i] == none)
             return false;
-        const struct box *wheel = &parts[corners[i]].bounds;
-        if (i < 2 && wheel->high.z >= parts[corners[i ^ 2]].bounds.low.z)
+    for (size_t i = 0; i < 2; i++) {
+        const struct box left = parts[corners[2 * i]].bounds;
+        const struct box right = parts[corners[2 * i + 1]].bounds;
+        const struct vec3 apart =
+            vec3_sub(vec3_middle(left.low, left.high), vec3_middle(right.low, right.high));
+        if (greater(fabsf(apart.y), fabsf(apart.z)) > (1 - ROUNDNESS) * box_size(left).z ||
+            parts[corners[i]].bounds.high.z >= parts[corners[i + 2]].bounds.low.z)
             return false;
     }
     return true;

@@ -5,7 +5,7 @@
 /* The wheel's radius in cells of the side view, and the most cells along a car. */
 enum { RADIUS = 12, MOST_CELLS = 512 };
 /* The cells between a tyre and its arch, and the directions in which a rim is sought. */
-enum { CLEARANCE = 4, RAYS = 9 };
+enum { CLEARANCE = 3, RAYS = 9 };
 
 /* The body from the side: for each cell, how far out it reaches. Row 0 is the lowest. */
 struct side_view {

@@ -144,7 +144,7 @@ static struct evidence judge(struct trial *trial)
     uint64_t digest = 1;
     uint64_t first_matrix = 0;
     bool matrices_vary = false;
-    bool moves = false;
+    struct box shifts = box_empty();
     for (size_t i = 0; i < trial->survey->scenery.meshes.count; i++) {
         if (!trial->survey->car_parts[i].point_count)
             continue;
@@ -155,7 +155,7 @@ static struct evidence judge(struct trial *trial)
         first_matrix = first_matrix ? first_matrix : matrix;
         matrices_vary |= matrix != first_matrix;
         digest = digest_vector(digest ^ matrix, transform.shift, SEAM_WIDTH * notes->length / 8);
-        moves |= vec3_largest(transform.shift) > SEAM_WIDTH * notes->length;
+        box_include(&shifts, transform.shift);
         spend(trial->survey, 8);
     }
     size_t known = 0;
@@ -166,10 +166,16 @@ static struct evidence judge(struct trial *trial)
     evidence.digest = digest;
     if (known == notes->judged_count && known < COUNT_OF(notes->judged))
         notes->judged[notes->judged_count++] = evidence;
-    if (is_in_usual_place(tried(trial, MESH_MATRIX), tried(trial, MESH_TRANSLATION)))
-        evidence.score *= USUAL_PLACE;
-    else if (moves && !evidence.objection && evidence.score < LEAST_EVIDENCE)
+    /* Flags and constants in the usual place would move the meshes along one axis at most. */
+    const bool is_usual =
+        is_in_usual_place(tried(trial, MESH_MATRIX), tried(trial, MESH_TRANSLATION));
+    const struct vec3 spread = box_size(shifts);
+    const bool moves =
+        greater(vec3_largest(shifts.low), vec3_largest(shifts.high)) > SEAM_WIDTH * notes->length;
+    if (moves && !evidence.objection && evidence.score < LEAST_EVIDENCE &&
+        !(is_usual && (spread.x > 0) + (spread.y > 0) + (spread.z > 0) > 1))
         return objection("the meshes that it moves do not come together");
+    evidence.score *= is_usual ? USUAL_PLACE : 1;
     /* A matrix that is alike in every mesh may be the renderer's spare. */
     evidence.score *= 1 + matrices_vary;
     return evidence;
