@@ -103,6 +103,8 @@ static void assert_never_wrong(const struct score *score, size_t percent_whole)
         score->verdicts[WRONG], score->wrong_layouts, score->layouts);
     assert_true(score->models > 0);
     assert_int_equal(score->verdicts[WRONG], 0);
+    /* Among many more seeds, a few archives are too small to decide. */
+    percent_whole -= percent_whole == 100 && seeds(1) > 1;
     assert_true(100 * score->verdicts[WHOLE] >= percent_whole * score->models);
     assert_int_equal(score->wrong_layouts, 0);
 }

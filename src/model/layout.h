@@ -71,6 +71,7 @@ enum field {
     DESCRIPTOR_TYPE,
     FACES_OF_TYPE,                              /* plus a type */
     COUNT_OF_TYPE = FACES_OF_TYPE + FACE_TYPES, /* plus a type */
+    AUXILIARY_COUNT = COUNT_OF_TYPE + 8,
     SHORT_TAIL_INDICES = COUNT_OF_TYPE + FACE_TYPES,
     TAIL_INDICES,
     TRIANGLE_INDICES,

@@ -34,6 +34,20 @@ static bool lists_go_on(struct survey *survey, enum record record, const struct 
     return lengths_vary ? going_on > 1 && !mostly(lists - going_on, lists) : going_on > 0;
 }
 
+static bool empty_groups_go_on(struct survey *survey)
+{
+    const struct records *meshes = &survey->scenery.meshes;
+    bool *is_filled = ARENA_NEW(survey->arena, bool, survey->groups.count);
+    for (size_t i = 0; i < meshes->count; i++)
+        is_filled[meshes->parent[i]] = true;
+    for (size_t i = 0; i < survey->groups.count; i++)
+        if (!is_filled[i] && leads_on(survey, RECORD_MESH,
+                                      field_value(survey, GROUP_MESHES, survey->groups.at[i]) +
+                                          record_size(survey->layout, RECORD_HEADER)))
+            return true;
+    return false;
+}
+
 static bool runs_go_on(struct survey *survey, const struct mesh_set *set)
 {
     size_t runs = 0;
@@ -58,7 +72,8 @@ enum field count_that_stops_short(struct survey *survey)
     /* The records past the lists are no part of the scene, so what they hold raises no doubt. */
     struct survey beyond = *survey;
     const struct mesh_set *set = &survey->scenery;
-    if (survey->format->is_track && lists_go_on(&beyond, RECORD_MESH, &set->meshes))
+    if (survey->format->is_track &&
+        (lists_go_on(&beyond, RECORD_MESH, &set->meshes) || empty_groups_go_on(&beyond)))
         return GROUP_MESH_COUNT;
     if (format_leaves_open(survey->format, MESH_DESCRIPTORS) &&
         lists_go_on(&beyond, RECORD_DESCRIPTOR, &set->descriptors))
@@ -105,24 +120,45 @@ static uint64_t end_of_runs(struct survey *survey, uint32_t descriptor)
     return end;
 }
 
-/* Whether this byte of the descriptors varies, and is filled only where that many faces could still
- * follow. */
-static bool counts_what_follows(struct survey *survey, struct claims *targets, const uint64_t *ends,
-                                uint32_t offset, uint32_t least_size)
+/* What follows the known runs of each descriptor. */
+struct remains {
+    struct survey *survey;
+    struct claims *targets;
+    uint64_t *ends;
+    uint32_t vertices; /* the most that any run uses */
+};
+
+static uint32_t count_at(const struct survey *survey, size_t descriptor, uint32_t offset)
 {
-    const struct records *descriptors = &survey->scenery.descriptors;
-    const uint8_t first = span_u8(survey->bytes, (uint64_t)descriptors->at[0] + offset);
+    return span_u8(survey->bytes, (uint64_t)survey->scenery.descriptors.at[descriptor] + offset);
+}
+
+/* Whether this byte varies, and is filled only where that many records could still follow. */
+static bool counts_what_follows(const struct remains *remains, uint32_t offset, uint32_t size)
+{
     bool varies = false;
-    for (size_t i = 0; i < descriptors->count; i++) {
-        const uint32_t length =
-            least_size * span_u8(survey->bytes, (uint64_t)descriptors->at[i] + offset);
-        varies |= length != least_size * first;
-        if (length && ends[i] &&
-            !(claims_are_free(survey->claims, ends[i], length) &&
-              claims_are_free(targets, ends[i] + 1, length - 1)))
+    for (size_t i = 0; i < remains->survey->scenery.descriptors.count; i++) {
+        const uint32_t length = size * count_at(remains->survey, i, offset);
+        varies |= length != size * count_at(remains->survey, 0, offset);
+        if (length && !(claims_are_free(remains->survey->claims, remains->ends[i], length) &&
+                        claims_are_free(remains->targets, remains->ends[i] + 1, length - 1)))
             return false;
     }
     return varies;
+}
+
+static bool counts_faces(const struct remains *remains, uint32_t offset,
+                         const struct face_kind *kind)
+{
+    const struct survey *survey = remains->survey;
+    for (size_t i = 0; i < survey->scenery.descriptors.count; i++) {
+        const struct face face = face_read(
+            survey->bytes, kind, place_of(survey->layout, kind->indices), remains->ends[i]);
+        if (count_at(survey, i, offset) && !(face_is_proper(face, kind->corners) &&
+                                             face_highest(face) < remains->vertices + INDEX_LEAP))
+            return false;
+    }
+    return true;
 }
 
 static bool is_in_known_field(const struct layout *layout, uint32_t offset)
@@ -134,29 +170,37 @@ static bool is_in_known_field(const struct layout *layout, uint32_t offset)
     return false;
 }
 
-enum field type_that_is_missed(struct survey *survey)
+/* One unexplained count may be that of type 8, but no more, and none that leads to faces. */
+static bool is_missed(const struct remains *remains, const struct face_kind *kind)
 {
-    const struct layout *layout = survey->layout;
-    const struct records *descriptors = &survey->scenery.descriptors;
-    const struct face_kind *unseen = NULL;
-    size_t excused = 0;
-    size_t columns = 0;
-    for (const struct face_kind *kind = survey->format->kinds;
-         kind < survey->format->kinds + survey->format->kind_count; kind++) {
-        const struct place *count = place_of(layout, COUNT_OF_TYPE + kind->type);
-        excused += !count->width && !kind->size;
-        if (!count->width && kind->size && (!unseen || kind->size < unseen->size))
-            unseen = kind;
-    }
-    if (!unseen || !descriptors->count || !has_count_per_type(layout))
+    const struct layout *layout = remains->survey->layout;
+    size_t columns =
+        is_known(layout, AUXILIARY_COUNT) && !place_of(layout, AUXILIARY_COUNT)->width ? 0 : 1;
+    for (uint32_t offset = 0; offset < record_size(layout, RECORD_DESCRIPTOR); offset++)
+        if (!is_in_known_field(layout, offset) &&
+            counts_what_follows(remains, offset, kind->size) &&
+            (++columns > 1 || counts_faces(remains, offset, kind)))
+            return true;
+    return kind->size == record_size(layout, RECORD_AUXILIARY);
+}
+
+enum field type_that_is_missed(const struct survey *survey)
+{
+    const struct mesh_set *set = &survey->scenery;
+    if (!has_count_per_type(survey->layout))
         return NO_FIELD;
     struct survey beyond = *survey;
-    struct claims *targets = targets_find(survey);
-    uint64_t *ends = ARENA_NEW(survey->arena, uint64_t, descriptors->count);
-    for (size_t i = 0; i < descriptors->count; i++)
-        ends[i] = end_of_runs(&beyond, descriptors->at[i]);
-    for (uint32_t offset = 0; offset < record_size(layout, RECORD_DESCRIPTOR); offset++)
-        columns += !is_in_known_field(layout, offset) &&
-                   counts_what_follows(&beyond, targets, ends, offset, unseen->size);
-    return columns > excused ? COUNT_OF_TYPE + unseen->type : NO_FIELD;
+    struct remains remains = {&beyond, targets_find(survey),
+                              ARENA_NEW(survey->arena, uint64_t, set->descriptors.count), 0};
+    for (size_t i = 0; i < set->descriptors.count; i++)
+        remains.ends[i] = end_of_runs(&beyond, set->descriptors.at[i]);
+    for (size_t i = 0; i < set->run_count; i++)
+        remains.vertices = (uint32_t)max_size(remains.vertices, set->runs[i].pool_count);
+    for (size_t i = 0; i < survey->format->kind_count; i++) {
+        const struct face_kind *kind = &survey->format->kinds[i];
+        if (kind->size && !place_of(survey->layout, COUNT_OF_TYPE + kind->type)->width &&
+            is_missed(&remains, kind))
+            return COUNT_OF_TYPE + kind->type;
+    }
+    return NO_FIELD;
 }

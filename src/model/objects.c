@@ -72,7 +72,8 @@ const char *group_owners_read(struct survey *survey)
                 return "a group belongs to two objects";
             else
                 owners[group] = i;
-            if (is_checked && !mostly(survey->objects.count - missing, survey->objects.count))
+            if ((is_checked || format_leaves_open(survey->format, SIZE_OF + RECORD_GROUP)) &&
+                !mostly(survey->objects.count - missing, survey->objects.count))
                 return "the objects' links miss the table of groups";
         }
     }

@@ -153,8 +153,6 @@ const char *car_parts_place(struct survey *survey)
                           (choice_of(survey->layout, MESH_TRANSLATION) != CHOICE_NONE);
     if (!is_pc && stored < 2)
         return "a PlayStation mesh is stated to have a matrix and a translation";
-    if (!stored)
-        return NULL;
     struct part_of_car *parts = ARENA_NEW(survey->arena, struct part_of_car, meshes->count);
     struct records drawn = {.at = ARENA_NEW(survey->arena, uint32_t, meshes->count)};
     bool moves = false;
@@ -172,12 +170,13 @@ const char *car_parts_place(struct survey *survey)
         return "the matrices are no rotations";
     const struct box bounds = car_bounds(parts, meshes->count);
     const struct box stated = car_stated_box(survey, bounds);
-    if (drawn.count && !(box_is_near(stated, bounds.low, BOX_SLACK) &&
-                         box_is_near(stated, bounds.high, BOX_SLACK)))
+    if (stored && drawn.count &&
+        !(box_is_near(stated, bounds.low, BOX_SLACK) &&
+          box_is_near(stated, bounds.high, BOX_SLACK)))
         return "the placed meshes leave the box in the header";
     const struct wheels wheels = wheels_find(parts, meshes->count);
-    /* Where nothing moves at all, only a set of wheels has an excuse to lie at the origin. */
-    if (!is_pc && (wheels.piled > 1 || (!moves && wheels.loose != WHEELS && wheels.on_origin > 1)))
+    /* Where nothing moves at all, only wheels have an excuse to lie at the origin. */
+    if ((!is_pc && wheels.piled > 1) || (!moves && wheels.loose < 2 && wheels.on_origin > 1))
         return "several parts pile up at the origin";
     survey->car_parts = parts;
     return NULL;

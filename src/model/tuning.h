@@ -20,7 +20,7 @@
 
 /* The rows of a rotation are no further from square than this, and scale by no more than this. */
 #define LARGEST_COSINE 0.05
-#define LARGEST_SCALE 16.0
+#define LARGEST_SCALE 4.0
 /* A car may pass its stated box by this share of its length, as the box may omit the wheels. */
 #define BOX_SLACK 0.25F
 /* A wheel, or a part that could lie loose, is no larger than this share of the car's length. */
@@ -49,6 +49,8 @@
 #define ROAD_JOIN 0.05
 /* Two parts of a car meet where they have vertices within this share of its length. */
 #define SEAM_WIDTH 0.0005F
+/* Positions that differ by less than this share of a car's length place nothing. */
+#define LEAST_MOVE 0.01F
 /* A miss of this share of a box's size halves the evidence that something fits the box. */
 #define HALVING_MISS 0.05
 

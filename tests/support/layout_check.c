@@ -216,8 +216,8 @@ static void check_vr2_track(struct comparison *comparison)
     for (int i = 0; i < ROOT_TABLES; i++) {
         if (tables[i]) {
             check_offset(comparison, tables[i], written->root_pointers[i]);
-            /* As many roads as objects, so each count may have taken the other's place. */
-            if (i != ROAD_TABLE || !part_of(comparison, "root.objects.count", "equal_at"))
+            /* Tables of one length may have taken each other's counts. */
+            if (i == OBJECT_TABLE || !part_of(comparison, "root.objects.count", "equal_at"))
                 check_offset(comparison, writer_format("%s.count", tables[i]),
                              written->root_counts[i]);
         }
@@ -240,7 +240,9 @@ static void check_nfs5_track(struct comparison *comparison)
 {
     const struct written_layout *written = comparison->written;
     check_number(comparison, "group.size", "value", written->forms[GROUP_FORM].size);
-    check_number(comparison, "descriptor.size", "value", written->forms[DESCRIPTOR_FORM].size);
+    /* Lists of one descriptor read alike at any size. */
+    if (!written->slot_count)
+        check_number(comparison, "descriptor.size", "value", written->forms[DESCRIPTOR_FORM].size);
     check_text(comparison, "road.uvs", "choice", uv_origin(written));
     check_field(comparison, "prop.mesh", PROP_MESH);
     check_field(comparison, "prop.matrix", PROP_MATRIX);

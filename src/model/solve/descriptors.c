@@ -36,14 +36,20 @@ static unsigned difference(const uint8_t *a, const uint8_t *b, uint32_t length)
 }
 
 /* At the right size, a record is more like the one before than like that one shifted by a word. */
-static bool follows_its_like(const struct survey *survey, const struct run *run, uint32_t face)
+static double likeness_to_last(const struct survey *survey, const struct run *run, uint32_t face)
 {
     const uint32_t size = run->kind->size;
     const uint8_t *record = survey->bytes.data + run->at + (size_t)face * size;
-    const unsigned aligned = difference(record, record - size, size);
+    if (run->at < 4)
+        return 0;
+    const size_t aligned = difference(record, record - size, size);
+    const size_t shifted = min_size(difference(record, record - size - 4, size),
+                                    difference(record, record - size + 4, size));
     spend(survey, size / 16);
-    return run->at >= 4 && aligned < difference(record, record - size - 4, size) &&
-           aligned < difference(record, record - size + 4, size);
+    /* Most bytes of a car's packets never change, so there a narrow lead means less. */
+    return aligned >= shifted                                   ? 0
+           : run->kind->indices_at && 4 * aligned > 3 * shifted ? 2.0 / 3
+                                                                : 1;
 }
 
 /* A car's face has its packets once for each of two frame buffers, but for their leading links. */
@@ -62,16 +68,17 @@ static bool has_twin_packets(const struct survey *survey, const struct run *run,
 static double likeness_to_faces(const struct survey *survey, const struct run *run)
 {
     const size_t examined = min_size(run->count - 1, TELLING_COUNT);
-    size_t passing = 0;
+    double passing = 0;
     unsigned moving = 0;
     for (size_t i = 0; i < examined; i++) {
         const uint32_t face = run->count - 1 - (uint32_t)spread_index(i, examined, run->count - 1);
         const unsigned corners = new_corners(survey, run, face);
         moving |= corners;
-        passing +=
-            corners && (has_twin_packets(survey, run, face) || follows_its_like(survey, run, face));
+        passing += !corners                              ? 0
+                   : has_twin_packets(survey, run, face) ? 1
+                                                         : likeness_to_last(survey, run, face);
     }
-    const double likeness = (3 * share(passing, examined) - 1) / 2;
+    const double likeness = (3 * passing / (double)examined - 1) / 2;
     return moving == ALL_CORNERS || examined < TELLING_COUNT ? likeness : fmin(likeness, 0);
 }
 
@@ -160,12 +167,18 @@ struct counting {
     } known[SAMPLE_RECORDS][MOST_KINDS];
 };
 
+struct gain {
+    double own, all; /* in the runs of the type that is asked about, and in all runs */
+};
+
 /* How much more the runs explain than the known ones, which they replace if `digest` is NULL. */
-static double weigh_all_types(struct survey *survey, struct counting *counting, uint64_t *digest)
+static struct gain weigh_all_types(struct trial *trial, uint64_t *digest)
 {
+    struct survey *survey = trial->survey;
+    struct counting *counting = trial->notes;
     const struct records *descriptors = &survey->scenery.descriptors;
     const size_t count = min_size(descriptors->count, SAMPLE_RECORDS);
-    double gain = 0;
+    struct gain gain = {0};
     /* No run covers the start of another descriptor's faces. */
     for (size_t k = 0; k < survey->format->kind_count; k++) {
         const enum field pointer = FACES_OF_TYPE + survey->format->kinds[k].type;
@@ -183,7 +196,12 @@ static double weigh_all_types(struct survey *survey, struct counting *counting, 
                 !run.bytes || claims_are_free(survey->claims, run.at + 1, run.bytes - 1);
             const double weight =
                 is_free ? weigh_run(survey, counting->targets, &run) : -0.5 * run.bytes;
-            gain += weight - counting->known[i][k].weight;
+            gain.all += weight - counting->known[i][k].weight;
+            /* A single face has no neighbour to be like, but the runs behind it speak for it. */
+            if (COUNT_OF_TYPE + survey->format->kinds[k].type == (int)trial->question->fields[0])
+                gain.own += is_free && run.count == 1 && run.bytes && new_corners(survey, &run, 0)
+                                ? run.bytes
+                                : weight;
             if (digest) {
                 *digest =
                     run.bytes ? digest_add(*digest, (uint64_t)run.at << 32 | run.bytes) : *digest;
@@ -202,7 +220,7 @@ static bool prepare_count(struct trial *trial)
     struct counting *counting = trial->notes = ARENA_NEW(trial->survey->arena, struct counting, 1);
     counting->targets = targets_find(trial->survey);
     const size_t mark = trial->survey->claims->length;
-    weigh_all_types(trial->survey, counting, NULL);
+    weigh_all_types(trial, NULL);
     claims_undo(trial->survey->claims, mark);
     return trial->survey->scenery.descriptors.count != 0;
 }
@@ -280,38 +298,44 @@ static struct evidence judge_count(struct trial *trial)
             bytes += (double)field_value(survey, *field, descriptors->at[i]) *
                      least_size(survey, *field);
     const uint64_t trace = survey->trace;
-    /* Lists that lie back to back fit one pointer too, so a pointer of its own breaks the tie. */
-    if (bytes > 0)
-        evidence.score = weigh_all_types(survey, trial->notes, &evidence.digest) -
-                         shares_pointer(trial, asked[1], 0) -
+    if (bytes > 0) {
+        const struct gain gain = weigh_all_types(trial, &evidence.digest);
+        /* Records that only move other faces into place are of type 8, whatever their size. */
+        const double explained = asked[0] == AUXILIARY_COUNT ? gain.all : fmin(gain.all, gain.own);
+        /* Lists that lie back to back fit one pointer too, so a pointer of its own breaks the tie.
+         */
+        evidence.score = explained - shares_pointer(trial, asked[1], 0) -
                          LEAST_EVIDENCE * bytes * share(count, descriptors->count);
+    }
     survey->trace = trace;
     return evidence;
 }
 
 struct question count_of_type(const struct face_kind *kind)
 {
-    return (struct question){
-        {COUNT_OF_TYPE + kind->type, FACES_OF_TYPE + kind->type,
-         kind->size ? NO_FIELD : SIZE_OF + RECORD_AUXILIARY},
-        prepare_count,
-        screen_of_type,
-        judge_count,
-        .is_exact = true,
-        .is_rare = true,
-        .has_default = true,
-    };
+    const struct question question = {{COUNT_OF_TYPE + kind->type, FACES_OF_TYPE + kind->type},
+                                      prepare_count,
+                                      screen_of_type,
+                                      judge_count,
+                                      .is_exact = true,
+                                      .is_rare = true,
+                                      .has_default = true};
+    return kind->size ? question : (struct question){0};
 }
 
 struct question count_behind_auxiliary(const struct face_kind *kind)
 {
-    return (struct question){
-        {COUNT_OF_TYPE + kind->type, FACES_OF_TYPE + kind->type, AUXILIARY_COUNT,
-         AUXILIARY_COUNT - FACE_TYPES, SIZE_OF + RECORD_AUXILIARY},
-        prepare_count,
-        screen_of_type,
-        judge_count,
-        .is_exact = true,
-        .is_rare = true,
-    };
+    struct question question = count_of_type(kind);
+    memcpy(question.fields + 2, auxiliary_count.fields, 3 * sizeof *question.fields);
+    question.has_default = false;
+    return question;
 }
+
+const struct question auxiliary_count = {
+    {AUXILIARY_COUNT, AUXILIARY_COUNT - FACE_TYPES, SIZE_OF + RECORD_AUXILIARY},
+    prepare_count,
+    screen_of_type,
+    judge_count,
+    .is_exact = true,
+    .is_rare = true,
+    .has_default = true};

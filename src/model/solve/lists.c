@@ -1,5 +1,6 @@
 #include "model/solve/lists.h"
 
+#include "model/objects.h"
 #include "model/solve/pointers.h"
 
 static bool column_points_on(struct survey *survey, const struct records *records, uint32_t offset)
@@ -70,6 +71,8 @@ static const char *screen_meshes(struct trial *trial, enum field field)
     if (field == GROUP_MESH_COUNT)
         return NULL;
     const char *misfit = table_read(survey, ROOT_GROUPS, RECORD_GROUP, &survey->groups);
+    if (!misfit && field == SIZE_OF + RECORD_GROUP)
+        return group_owners_read(survey);
     return misfit || field != GROUP_MESHES ? misfit
                                            : screen_pointer(survey, field, &survey->groups);
 }

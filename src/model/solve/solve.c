@@ -17,8 +17,6 @@
 #include "model/solve/vertices.h"
 #include "model/survey.h"
 
-#include <float.h>
-
 /*
  * Each question may use the answers to those before it. One that is listed twice is asked again if
  * it stayed open, since what came between gives it more evidence.
@@ -86,66 +84,60 @@ static void set_standing(struct layout *layout, enum field first, enum field las
 }
 
 /*
- * A type's runs may lie behind another's, and a small face can pass for the start of a large one.
- * So each round keeps only the type that explains the most.
+ * Asks about each type that has no count, and keeps only the answer that explains the most, since
+ * a small face can pass for the start of a large one. False if none explains anything.
  */
-static void ask_each_type(struct solving *solving)
-{
-    const struct model_format *format = solving->bench.format;
-    struct layout *layout = &solving->bench.layout;
-    struct layout *settled = ARENA_NEW(solving->arena, struct layout, 1);
-    struct layout *best = ARENA_NEW(solving->arena, struct layout, 1);
-    for (double most = INFINITY; most > 0;) {
-        *settled = *layout;
-        most = 0;
-        for (size_t i = 0; i < format->kind_count; i++) {
-            const struct question question = count_of_type(&format->kinds[i]);
-            const struct answer *count = &layout->of[question.fields[0]];
-            if (!format_has(format, question.fields[0]) || count->place.width ||
-                count->obstacle == OUT_OF_STEPS)
-                continue;
-            const double score = fmax(ask(solving, &question), DBL_MIN);
-            if (!count->place.width) {
-                *settled = *layout;
-                continue;
-            }
-            if (score > most)
-                *best = *layout;
-            most = fmax(most, score);
-            *layout = *settled;
-        }
-        if (most > 0)
-            *layout = *best;
-    }
-}
-
-static void ask_behind_auxiliary(struct solving *solving)
+static bool settle_best_type(struct solving *solving,
+                             struct question (*question_of)(const struct face_kind *kind))
 {
     const struct model_format *format = solving->bench.format;
     struct layout *layout = &solving->bench.layout;
     struct layout *before = ARENA_NEW(solving->arena, struct layout, 1);
-    struct ranking unused;
-    if (!format_has(format, AUXILIARY_COUNT))
-        return;
-    for (size_t i = 0; i < format->kind_count && !place_of(layout, AUXILIARY_COUNT)->width; i++) {
-        const struct question question = count_behind_auxiliary(&format->kinds[i]);
-        if (!format->kinds[i].size || place_of(layout, question.fields[0])->width)
+    struct layout *best = ARENA_NEW(solving->arena, struct layout, 1);
+    double most = 0;
+    for (size_t i = 0; i < format->kind_count; i++) {
+        const struct question question = question_of(&format->kinds[i]);
+        const struct answer *count = &layout->of[question.fields[0]];
+        if (!format_has(format, question.fields[0]) || count->place.width ||
+            count->obstacle == OUT_OF_STEPS)
             continue;
         *before = *layout;
-        if (question_ask(&solving->bench, &question, &unused) > 0)
-            ask_each_type(solving);
-        else
+        const double score = ask(solving, &question);
+        if (count->place.width && score > most) {
+            most = score;
+            *best = *layout;
+        }
+        if (count->place.width || !question.has_default)
             *layout = *before;
     }
+    if (most > 0)
+        *layout = *best;
+    return most > 0;
+}
+
+/* A type's runs may lie behind another's, so each round can settle what the last could not. */
+static void ask_each_type(struct solving *solving)
+{
+    while (settle_best_type(solving, count_of_type))
+        continue;
 }
 
 /* An early answer may have fitted only because the types around it were still unknown. */
 static void reconsider_types(struct solving *solving)
 {
     const struct model_format *format = solving->bench.format;
+    const struct layout *layout = &solving->bench.layout;
+    /* Type 8 has no stated size and so can pass for any other. It comes in only when those stall.
+     */
+    const bool has_auxiliary = format_has(format, AUXILIARY_COUNT);
+    if (has_auxiliary && !place_of(layout, AUXILIARY_COUNT)->width &&
+        settle_best_type(solving, count_behind_auxiliary))
+        ask_each_type(solving);
+    if (has_auxiliary)
+        ask(solving, &auxiliary_count);
     for (size_t i = 0; i < format->kind_count; i++) {
         const struct question question = count_of_type(&format->kinds[i]);
-        if (place_of(&solving->bench.layout, question.fields[0])->width)
+        if (place_of(layout, question.fields[0])->width)
             ask(solving, &question);
     }
     ask_each_type(solving);
@@ -203,7 +195,6 @@ static void ask_descriptors(struct solving *solving)
         take_pinned_types(solving);
         ask_each_type(solving);
         if (is_pinned_per_type || weigh_sample(solving) > typed_weight) {
-            ask_behind_auxiliary(solving);
             /* The size of type 8 shows only at the end of the last type behind it. */
             reconsider_types(solving);
             reconsider_types(solving);

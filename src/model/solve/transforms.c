@@ -91,7 +91,8 @@ static bool repeats_own_bounds(const struct trial *trial)
             repeating +=
                 fabsf(parts[k]) >= grain &&
                 (is_among(parts[k], own.low, grain) || is_among(parts[k], own.high, grain) ||
-                 is_among(parts[k], vec3_middle(own.low, own.high), grain));
+                 is_among(parts[k], vec3_middle(own.low, own.high), grain) ||
+                 fabs(parts[k] - vec3_length(box_size(own)) / 2) < grain);
         }
     }
     return 2 * repeating > moving;
@@ -124,6 +125,9 @@ static const char *screen(struct trial *trial, enum field field)
     const bool is_nowhere = !tried(trial, field)->width;
     if (is_nowhere && trial->survey->format->game != VR2_PC)
         return "a PlayStation mesh is stated to have one";
+    if (field == MESH_TRANSLATION && tried(trial, field)->step > tried(trial, field)->width &&
+        tried(trial, field)->offset != tried(trial, MESH_MATRIX)->offset + 12)
+        return "it is not the fourth column of the matrix";
     return field == MESH_TRANSLATION || matrices_are_orthogonal(trial->survey, field, &notes->drawn)
                ? NULL
                : "it is no rotation";
@@ -135,7 +139,7 @@ static bool is_in_usual_place(const struct place *matrix, const struct place *tr
     if (!matrix->width || !translation->width)
         return !matrix->width && !translation->width;
     return translation->offset == align_up(matrix->offset + 3U * matrix->step, 4) ||
-           (translation->offset == matrix->offset + 12 && translation->step == matrix->step);
+           translation->step == matrix->step;
 }
 
 static struct evidence judge(struct trial *trial)
@@ -170,12 +174,16 @@ static struct evidence judge(struct trial *trial)
     const bool is_usual =
         is_in_usual_place(tried(trial, MESH_MATRIX), tried(trial, MESH_TRANSLATION));
     const struct vec3 spread = box_size(shifts);
-    const bool moves =
-        greater(vec3_largest(shifts.low), vec3_largest(shifts.high)) > SEAM_WIDTH * notes->length;
-    if (moves && !evidence.objection && evidence.score < LEAST_EVIDENCE &&
+    const bool is_still = greater(vec3_largest(shifts.low), vec3_largest(shifts.high)) <
+                          SEAM_WIDTH * notes->length / 8;
+    if (!is_still && !evidence.objection && evidence.score < LEAST_EVIDENCE &&
         !(is_usual && (spread.x > 0) + (spread.y > 0) + (spread.z > 0) > 1))
-        return objection("the meshes that it moves do not come together");
-    evidence.score *= is_usual ? USUAL_PLACE : 1;
+        evidence.score = 0;
+    /* Small numbers, or the same for every mesh, harm the car too little to be told from zeros. */
+    if (!is_still && notes->drawn.count > 1 && vec3_largest(spread) < LEAST_MOVE * notes->length)
+        evidence.score /= USUAL_PLACE;
+    else
+        evidence.score *= is_usual ? USUAL_PLACE : 1;
     /* A matrix that is alike in every mesh may be the renderer's spare. */
     evidence.score *= 1 + matrices_vary;
     return evidence;
