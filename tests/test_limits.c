@@ -90,19 +90,23 @@ DEFINE_TEST(triangles_after_instancing_and_records)
                             "limit of 500000 triangles");
 }
 
-DEFINE_TEST(solver_work)
+DEFINE_TEST(solver_work_costs_only_the_open_question)
 {
-    const struct design design = design_random(VR2_CAR, &(struct rng){1}, 0, 0);
-    struct written_model written = repeat_first_mesh(&design, 0x24, 0x74, 30000);
-    /* Every word is a fine pointer or count, so no candidate is ever ruled out early. */
-    const size_t table = ROOT + (size_t)get32(written.model, 0x24);
-    const uint32_t zeros = put_zeros(&written.model, 4 << 20) - ROOT;
-    struct rng rng = {1};
-    for (size_t i = 0; i < (size_t)30000 * 29; i++)
-        set32(&written.model, table + 4 * i,
-              i % 29 % 2 ? rng_range(&rng, 1, 3)
-                         : zeros + 128 * (int64_t)rng_range(&rng, 0, 30000));
-    assert_model_past_limit(&design, written, "solver steps");
+    enum { GROUPS = 32000, PC_TRACK_ROOT = ROOT + 36, GROUP_PAIR = PC_TRACK_ROOT + 4 };
+    const struct design design = design_random(PC_TRACK, &(struct rng){1}, 0, 0);
+    struct written_model written = write_model(&design, 1, FIELD_NONE);
+    /* Every word points to one full record and an empty one, so that any byte could be the mark. */
+    const uint32_t lists = put_zeros(&written.model, (size_t)GROUPS * 128) - PC_TRACK_ROOT;
+    for (size_t i = 0; i < GROUPS; i++)
+        memset(written.model.data + PC_TRACK_ROOT + lists + 128 * i, 1, 44);
+    set32(&written.model, GROUP_PAIR, (int64_t)written.model.size - PC_TRACK_ROOT);
+    set32(&written.model, GROUP_PAIR + 4, GROUPS);
+    for (int i = 0; i < 4 * GROUPS; i++)
+        put32(&written.model, lists + 128 * (uint32_t)(i / 4));
+    open_bytes("A.PAK", write_model_pak(&design, written), NULL);
+    assert_contains(text_at("000/02/error.txt"), "solver steps");
+    assert_contains(text_at("000/02/model.obj"), "o road_000");
+    assert_string_equal(string_at("000/02/info.json", "models/0/layers/texture"), "assumed");
 }
 
 DEFINE_TEST(scenes_in_one_resource)
@@ -121,7 +125,7 @@ int main(void)
         TEST(sizes_and_counts_in_archives),
         TEST(pictures_and_sounds),
         TEST(triangles_after_instancing_and_records),
-        TEST(solver_work),
+        TEST(solver_work_costs_only_the_open_question),
         TEST(scenes_in_one_resource),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

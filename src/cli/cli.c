@@ -13,7 +13,8 @@ const char cli_option_help[] =
     "    -o compress     deflate PNGs: smaller copies, slower listings\n"
     "    -o up=y|z       the axis that is up in OBJ files (default y)\n"
     "    -o scale=N      multiply the game's own units in models (default 1)\n"
-    "    -o wheels=stored  leave wheels that no field places at the origin\n"
+    "    -o wheels=stored\n"
+    "                    leave wheels that no field places at the origin\n"
     "    -o layout=FILE  pin fields of the models' layouts; see edenfs-layout(5)\n"
     "    -o mips         also list the mip levels of PC pages\n"
     "    -o ignore_crc   decode sub-blocks whose CRC is wrong\n";

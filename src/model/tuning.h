@@ -33,7 +33,7 @@
 /* The scenes that a layout is first solved on, unless they pass this many bytes with their banks.
  */
 #define SAMPLE_SCENES 8
-#define SAMPLE_BYTES (8 << 20)
+#define SAMPLE_SIZE (8 << 20)
 /* The faces or records of one scene that a candidate is tried on. */
 #define SAMPLE_RECORDS 128
 /* Where evidence is a matter of degree, the winner must lead by this share of its score. */

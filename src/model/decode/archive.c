@@ -109,7 +109,7 @@ const struct sampling *archive_solve(struct arena *arena, const struct model_arc
     struct solution *solution = &sampling->solution;
     struct sampler sampler = {arena, model_formats[format], sampling, .takes_every_one = true};
     size_t turn = 0;
-    while (turn < archive->count && sampler.count < SAMPLE_SCENES && sampler.loaded < SAMPLE_BYTES)
+    while (turn < archive->count && sampler.count < SAMPLE_SCENES && sampler.loaded < SAMPLE_SIZE)
         visit(&sampler, archive, turn++);
     layout_solve(arena, sampler.format, pins, sampling->samples, sampler.count, solution);
     sampler.takes_every_one = false;

@@ -74,8 +74,9 @@ static void settle_loose_parts(struct reading *reading, struct wheels *wheels)
         stand_wheels(reading, wheels);
     } else {
         fail(&why, CAUSE_UNRESOLVED, "no field places them, and %s",
-             wheels->loose == WHEELS ? "the body shows no clear arches to stand them in"
-                                     : "only a set of four can be stood in the arches");
+             wheels->loose == WHEELS
+                 ? "the body shows no clear arches to stand them in; -o wheels=stored accepts that"
+                 : "only a set of four can be stood in the arches");
         report_gap(reading->report, "wheels",
                    arena_format(arena, "%zu wheels lie at the origin", wheels->loose), &why);
     }

@@ -1,4 +1,5 @@
-#include "model/read/nfs5_track.h"
+/* NFS5 tracks, version 0x15. */
+#include "model/read/formats.h"
 
 #include "model/instances.h"
 #include "model/objects.h"

@@ -1,4 +1,5 @@
-#include "model/read/pc_car.h"
+/* V-Rally 2 PC cars, version 0x12. All is stated but whether a mesh has a transform. */
+#include "model/read/formats.h"
 
 #include "model/read/car.h"
 #include "model/read/pc_pages.h"

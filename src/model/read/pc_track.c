@@ -1,4 +1,5 @@
-#include "model/read/pc_track.h"
+/* V-Rally 2 PC tracks, version 0x24. */
+#include "model/read/formats.h"
 
 #include "base/text.h"
 #include "model/objects.h"

@@ -1,4 +1,5 @@
-#include "model/read/psx_car.h"
+/* PlayStation cars of V-Rally 2 and NFS5, version 0x11. No mesh or descriptor field is stated. */
+#include "model/read/formats.h"
 
 #include "base/limits.h"
 #include "model/read/car.h"

@@ -2,11 +2,7 @@
 
 #include "model/materials.h"
 #include "model/objects.h"
-#include "model/read/nfs5_track.h"
-#include "model/read/pc_car.h"
-#include "model/read/pc_track.h"
-#include "model/read/psx_car.h"
-#include "model/read/vr2_track.h"
+#include "model/read/formats.h"
 
 enum { TYPE_CAR_LOW = 2, TYPE_CAR_HIGH = 5, TYPE_CAR_MEDIUM = 6 };
 enum { LOWEST_VERSION = 0x10, HIGHEST_VERSION = 0x1FF };

@@ -1,4 +1,5 @@
-#include "model/read/vr2_track.h"
+/* V-Rally 2 PlayStation tracks, versions 0x22 and 0x122. No field of the root is stated. */
+#include "model/read/formats.h"
 
 #include "model/objects.h"
 #include "model/read/psx_track.h"

@@ -1,4 +1,6 @@
-#include "model/solve/bases.h"
+/* Where a PlayStation bank was loaded. A wrong base gives plausible wrong colours, so a doubt gives
+ * none. */
+#include "model/solve/questions.h"
 
 #include "model/materials.h"
 
@@ -71,8 +73,7 @@ static bool prepare_pages(struct trial *trial)
 {
     struct survey *survey = trial->survey;
     struct range *used = new_ranges(trial);
-    if (!survey->mappings || !trial->bank->pages.size ||
-        !is_known(survey->layout, MATERIAL_PAGE))
+    if (!survey->mappings || !trial->bank->pages.size || !is_known(survey->layout, MATERIAL_PAGE))
         return false;
     for (size_t i = 0; i < survey->mapping_records.count; i++)
         if (survey->mappings[i].rectangle.width)

@@ -1,4 +1,5 @@
-#include "model/solve/colours.h"
+/* The size of an NFS5 road colour, which only the room for the array tells. */
+#include "model/solve/questions.h"
 
 #include "model/roads.h"
 

@@ -1,4 +1,5 @@
-#include "model/solve/descriptors.h"
+/* What a descriptor says of its faces: one type and count, or a count for each type. */
+#include "model/solve/questions.h"
 
 #include "model/runs.h"
 #include "model/solve/pointers.h"
@@ -105,7 +106,9 @@ double runs_weigh(struct survey *survey)
 
 static bool prepare_typed(struct trial *trial)
 {
-    return trial->survey->scenery.descriptors.count != 0;
+    struct records *descriptors = &trial->survey->scenery.descriptors;
+    descriptors->count = min_size(descriptors->count, 4 * (size_t)SAMPLE_RECORDS);
+    return descriptors->count != 0;
 }
 
 /* A quick look at the first few records, which rules out all large numbers and perhaps constants.

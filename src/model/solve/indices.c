@@ -1,4 +1,5 @@
-#include "model/solve/indices.h"
+/* Where a face keeps its vertex indices, judged by the surface that they make. */
+#include "model/solve/questions.h"
 
 #include "model/runs.h"
 

@@ -1,4 +1,5 @@
-#include "model/solve/instances.h"
+/* The other fields of NFS5's props and sprites. */
+#include "model/solve/questions.h"
 
 #include "model/instances.h"
 #include "model/materials.h"

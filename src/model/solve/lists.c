@@ -1,4 +1,5 @@
-#include "model/solve/lists.h"
+/* Where a group keeps its list of meshes, and a mesh its list of descriptors. */
+#include "model/solve/questions.h"
 
 #include "model/objects.h"
 #include "model/solve/pointers.h"
@@ -94,7 +95,9 @@ const struct question mesh_lists = {
 
 static bool prepare_descriptors(struct trial *trial)
 {
-    return trial->survey->scenery.meshes.count != 0;
+    struct records *meshes = &trial->survey->scenery.meshes;
+    meshes->count = min_size(meshes->count, 2 * (size_t)SAMPLE_RECORDS);
+    return meshes->count != 0;
 }
 
 static const char *screen_descriptors(struct trial *trial, enum field field)

@@ -1,4 +1,5 @@
-#include "model/solve/owners.h"
+/* Which object owns each road and each group of meshes. */
+#include "model/solve/questions.h"
 
 #include "model/objects.h"
 #include "model/roads.h"

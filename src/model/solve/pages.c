@@ -1,4 +1,5 @@
-#include "model/solve/pages.h"
+/* Where a material keeps its rectangle and its texture page. */
+#include "model/solve/questions.h"
 
 #include "asset/image.h"
 #include "model/materials.h"

@@ -1,4 +1,5 @@
-#include "model/solve/pc_materials.h"
+/* A PC track's two tables from road cell to material, and what its descriptors name. */
+#include "model/solve/questions.h"
 
 #include "asset/image.h"
 #include "model/roads.h"

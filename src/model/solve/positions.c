@@ -1,4 +1,5 @@
-#include "model/solve/positions.h"
+/* Where NFS5's props and sprites stand, judged by the stretch of track that owns them. */
+#include "model/solve/questions.h"
 
 #include "model/instances.h"
 #include "model/objects.h"

@@ -1,20 +1,7 @@
 #include "model/solve/solve.h"
 
 #include "model/runs.h"
-#include "model/solve/bases.h"
-#include "model/solve/colours.h"
-#include "model/solve/descriptors.h"
-#include "model/solve/indices.h"
-#include "model/solve/instances.h"
-#include "model/solve/lists.h"
-#include "model/solve/owners.h"
-#include "model/solve/pages.h"
-#include "model/solve/pc_materials.h"
-#include "model/solve/positions.h"
-#include "model/solve/tables.h"
-#include "model/solve/transforms.h"
-#include "model/solve/uvs.h"
-#include "model/solve/vertices.h"
+#include "model/solve/questions.h"
 #include "model/survey.h"
 
 /*
@@ -297,7 +284,8 @@ enum field layout_falls_short(struct survey *survey, const struct bank_facts *ba
     }
     for (size_t i = 0; i < COUNT_OF(plan); i++) {
         const enum field open = open_field_of(survey->layout, plan[i]);
-        if (open && plan[i]->prepare(&(struct trial){survey, bank, .question = plan[i]}))
+        struct survey copy = *survey;
+        if (open && plan[i]->prepare(&(struct trial){&copy, bank, .question = plan[i]}))
             return open;
     }
     for (size_t i = 0; i < survey->scenery.run_count; i++)

@@ -1,4 +1,6 @@
-#include "model/solve/tables.h"
+/* Where V-Rally 2's PlayStation root keeps its tables, judged by what their records must satisfy.
+ */
+#include "model/solve/questions.h"
 
 #include "model/objects.h"
 #include "model/roads.h"

@@ -1,4 +1,5 @@
-#include "model/solve/transforms.h"
+/* Where a car's mesh keeps its matrix and translation, judged by the car that they make. */
+#include "model/solve/questions.h"
 
 #include "model/placement.h"
 

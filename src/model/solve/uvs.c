@@ -1,4 +1,6 @@
-#include "model/solve/uvs.h"
+/* Where PlayStation faces and roads keep their UVs and material, judged by the material's
+ * rectangle. */
+#include "model/solve/questions.h"
 
 #include "model/roads.h"
 #include "model/runs.h"

@@ -1,4 +1,5 @@
-#include "model/solve/vertices.h"
+/* Which pointer leads to the vertices, judged by the shapes that the faces then make. */
+#include "model/solve/questions.h"
 
 #include "model/placement.h"
 #include "model/runs.h"

@@ -93,8 +93,10 @@ static void print_answer(const char *name, const json_t *answer, bool is_dispute
 {
     printf("  %c %-30s %5lld  %6.3f ", is_disputed ? '!' : ' ', name, number_at(answer, "models"),
            json_number_value(json_object_get(answer, "least_margin")));
-    print_offsets(json_object_get(answer, "offsets"), " ", " or ");
-    print_offsets(json_object_get(answer, "corners"), " ", ", ");
+    if (json_object_get(answer, "corners"))
+        print_offsets(json_object_get(answer, "corners"), " ", ", ");
+    else
+        print_offsets(json_object_get(answer, "offsets"), " ", " or ");
     if (number_at(answer, "width"))
         printf(" (%lld-bit)", 8 * number_at(answer, "width"));
     if (json_object_get(answer, "step"))
