@@ -106,7 +106,7 @@ DEFINE_TEST(solver_work_costs_only_the_open_question)
     open_bytes("A.PAK", write_model_pak(&design, written), NULL);
     assert_contains(text_at("000/02/error.txt"), "solver steps");
     assert_contains(text_at("000/02/model.obj"), "o road_000");
-    assert_string_equal(string_at("000/02/info.json", "models/0/layers/texture"), "assumed");
+    assert_int_equal(number_at("000/02/info.json", "models/0/counts/roads"), design.chunk_count);
 }
 
 DEFINE_TEST(scenes_in_one_resource)

@@ -206,6 +206,32 @@ DEFINE_TEST(an_erased_field_never_gives_a_wrong_model)
     assert_true(score.verdicts[WHOLE] < score.models / 2);
 }
 
+/* Seeds past the usual ones, at which a decoy comes closest to the true field. */
+DEFINE_TEST(close_decoys_give_no_wrong_model)
+{
+    static const struct trial trials[] = {
+        {PC_CAR, 0x649E1C091, FIELD_NONE, 128, SEVERAL},
+        {PC_CAR, 0xF6C00241C, FIELD_NONE, 130, SEVERAL},
+        {VR2_CAR, 0x400000, FIELD_NONE, 121, SEVERAL},
+        {VR2_CAR, 0x80CA11461, FIELD_NONE, 271, SEVERAL},
+        {VR2_CAR, 0x421B64547, FIELD_NONE, 245, 1},
+        {VR2_CAR, 0x100103, MESH_TRANSLATION, 5, 1},
+        {NFS5_CAR, 0x44022518, FIELD_NONE, 34, SEVERAL},
+        {NFS5_CAR, 0xC844F5C40, FIELD_NONE, 70, SEVERAL},
+        {NFS5_CAR, 0x168C54B9, FIELD_NONE, 136, 1},
+        {NFS5_CAR, 0x160651432, FIELD_NONE, 237, 1},
+        {NFS5_CAR, 0x804A61163, FIELD_NONE, 326, 1},
+        {PC_TRACK, 0x100103, MATERIAL_PAGE, 73, 1},
+        {VR2_TRACK, 0x100103, GROUP_COUNT, 21, 1},
+        {NFS5_TRACK, 0x100103, GROUP_COUNT, 9, 1},
+        {NFS5_TRACK, 0x100103, PROP_MATRIX, 35, SEVERAL},
+    };
+    struct score score = {.tolerated = REFUSED};
+    for (size_t i = 0; i < LENGTH_OF(trials); i++)
+        try_archive(trials[i], &score);
+    assert_never_wrong(&score, 0);
+}
+
 DEFINE_TEST(retail_sized_models_come_back_whole)
 {
     for (enum model_kind kind = PC_CAR; kind < MODEL_KINDS; kind++) {
@@ -219,6 +245,7 @@ DEFINE_TEST(retail_sized_models_come_back_whole)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(close_decoys_give_no_wrong_model),
         TEST(tidy_archives_come_back_whole),
         TEST(a_tidy_scene_needs_no_neighbours),
         TEST(each_roughness_comes_back_whole),

@@ -8,10 +8,6 @@
 /* The count whose lists go on past it, or NO_FIELD. Call once all else is claimed. */
 enum field count_that_stops_short(struct survey *survey);
 
-/* A type with no count, where the descriptors seem to count faces that no run covers; or NO_FIELD.
- */
-enum field type_that_is_missed(const struct survey *survey);
-
 /* Every place that a word of an object, group, mesh or descriptor could point to, as claims. */
 struct claims *targets_find(const struct survey *survey);
 

@@ -2,6 +2,7 @@
 
 #include "model/instances.h"
 #include "model/leftovers.h"
+#include "model/missed_types.h"
 #include "model/objects.h"
 #include "model/placement.h"
 #include "model/roads.h"

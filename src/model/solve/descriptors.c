@@ -200,16 +200,17 @@ static struct gain weigh_all_types(struct trial *trial, uint64_t *digest)
             const double weight =
                 is_free ? weigh_run(survey, counting->targets, &run) : -0.5 * run.bytes;
             gain.all += weight - counting->known[i][k].weight;
+            const enum field asked = trial->question->fields[0];
+            const bool is_own = COUNT_OF_TYPE + survey->format->kinds[k].type == (int)asked;
             /* A single face has no neighbour to be like, but the runs behind it speak for it. */
-            if (COUNT_OF_TYPE + survey->format->kinds[k].type == (int)trial->question->fields[0])
+            if (is_own)
                 gain.own += is_free && run.count == 1 && run.bytes && new_corners(survey, &run, 0)
                                 ? run.bytes
                                 : weight;
-            if (digest) {
-                *digest =
-                    run.bytes ? digest_add(*digest, (uint64_t)run.at << 32 | run.bytes) : *digest;
+            if (digest && run.bytes && (is_own || trial->question->fields[2]))
+                *digest = digest_add(*digest, (uint64_t)run.at << 32 | run.bytes);
+            if (digest)
                 continue;
-            }
             counting->known[i][k].at = run.at;
             counting->known[i][k].bytes = run.bytes;
             counting->known[i][k].weight = weight;

@@ -164,7 +164,8 @@ static void take_pinned_types(struct solving *solving)
     }
 }
 
-/* Part of either kind of descriptor can pass for the other, so the one that explains more wins. */
+/* Part of either kind of descriptor can pass for the other, so the simpler stands unless it
+ * explains clearly less. */
 static void ask_descriptors(struct solving *solving)
 {
     struct layout *layout = &solving->bench.layout;
@@ -181,7 +182,7 @@ static void ask_descriptors(struct solving *solving)
         set_standing(layout, DESCRIPTOR_FACES, DESCRIPTOR_TYPE, ABSENT);
         take_pinned_types(solving);
         ask_each_type(solving);
-        if (is_pinned_per_type || weigh_sample(solving) > typed_weight) {
+        if (is_pinned_per_type || weigh_sample(solving) > USUAL_PLACE * typed_weight) {
             /* The size of type 8 shows only at the end of the last type behind it. */
             reconsider_types(solving);
             reconsider_types(solving);

@@ -143,6 +143,12 @@ static bool is_in_usual_place(const struct place *matrix, const struct place *tr
            translation->step == matrix->step;
 }
 
+/* Flags in a high byte differ by whole 256s. */
+static bool is_measure(float difference)
+{
+    return fmodf(difference, 256) != 0;
+}
+
 static struct evidence judge(struct trial *trial)
 {
     struct notes *notes = trial->notes;
@@ -178,7 +184,7 @@ static struct evidence judge(struct trial *trial)
     const bool is_still = greater(vec3_largest(shifts.low), vec3_largest(shifts.high)) <
                           SEAM_WIDTH * notes->length / 8;
     if (!is_still && !evidence.objection && evidence.score < LEAST_EVIDENCE &&
-        !(is_usual && (spread.x > 0) + (spread.y > 0) + (spread.z > 0) > 1))
+        !(is_usual && is_measure(spread.x) + is_measure(spread.y) + is_measure(spread.z) > 1))
         evidence.score = 0;
     /* Small numbers, or the same for every mesh, harm the car too little to be told from zeros. */
     if (!is_still && notes->drawn.count > 1 && vec3_largest(spread) < LEAST_MOVE * notes->length)
