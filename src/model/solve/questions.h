@@ -18,15 +18,13 @@ extern const struct question road_colours;
 extern const struct question prop_positions, sprite_positions, sprite_placements;
 extern const struct question prop_meshes, prop_matrices, sprite_billboards, billboard_sizes,
     sprite_angles;
-extern const struct question typed_descriptors, auxiliary_count;
+extern const struct question typed_descriptors;
+extern const struct question auxiliary_count;
 
 /* A question with no fields for a type with no stated size. */
 struct question count_of_type(const struct face_kind *kind);
 
 /* The same for a type that always lies behind type 8, whose records have no stated size. */
 struct question count_behind_auxiliary(const struct face_kind *kind);
-
-/* The bytes of runs that look like faces of their type. */
-double runs_weigh(struct survey *survey);
 
 #endif

@@ -1,6 +1,7 @@
 #include "model/solve/solve.h"
 
 #include "model/runs.h"
+#include "model/solve/likeness.h"
 #include "model/solve/questions.h"
 #include "model/survey.h"
 
