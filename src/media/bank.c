@@ -87,8 +87,8 @@ static bool outranks(const struct bank_hit *a, const struct bank_hit *b)
     return has_track_size(a) != has_track_size(b) ? has_track_size(a) : a->size > b->size;
 }
 
-/* Adds a lesser hit only if all of it is sound, since it may be other data that resembles a bank.
- */
+/* Adds a lesser hit only if all of it is sound, since it may be other
+ * data that resembles a bank. */
 static void add_if_sound(struct arena *arena, struct span group, const struct bank_hit *hit,
                          struct bank *bank)
 {

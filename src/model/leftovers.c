@@ -29,8 +29,8 @@ static bool lists_go_on(struct survey *survey, enum record record, const struct 
         start = i + 1;
         going_on += leads_on(survey, record, children->at[i] + record_size(survey->layout, record));
     }
-    /* Records that nothing uses may follow the last list, which only excuses a count that varies.
-     */
+    /* Records that nothing uses may follow the last list, which only
+     * excuses a count that varies. */
     return lengths_vary ? going_on > 1 && !mostly(lists - going_on, lists) : going_on > 0;
 }
 

@@ -1,5 +1,5 @@
-/* Where a count is in no candidate field, a stray number can pass for it and give part of a model.
- */
+/* Where a count is in no candidate field, a stray number can pass for it
+ * and give part of a model. */
 #ifndef MODEL_LEFTOVERS_H
 #define MODEL_LEFTOVERS_H
 

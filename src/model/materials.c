@@ -138,8 +138,8 @@ static int32_t extent(const int32_t *values, size_t count)
     return high - low;
 }
 
-/* An offset that wraps past the page's edge is a negative one, where that keeps the face together.
- */
+/* An offset that wraps past the page's edge is a negative one, where
+ * that keeps the face together. */
 static void localise_axis(int32_t *values, size_t count, uint32_t start, uint32_t size,
                           enum choice origin)
 {

@@ -1,5 +1,5 @@
-/* Materials: PlayStation mappings and PC materials, and the UVs that count from their rectangles.
- */
+/* Materials: PlayStation mappings and PC materials, and the UVs that
+ * count from their rectangles. */
 #ifndef MODEL_MATERIALS_H
 #define MODEL_MATERIALS_H
 

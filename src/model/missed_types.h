@@ -4,8 +4,8 @@
 
 #include "model/records.h"
 
-/* A type with no count, where the descriptors seem to count faces that no run covers; or NO_FIELD.
- */
+/* A type with no count, where the descriptors seem to count faces that
+ * no run covers; or NO_FIELD. */
 enum field type_that_is_missed(const struct survey *survey);
 
 #endif

@@ -182,8 +182,8 @@ const char *car_parts_place(struct survey *survey)
     return NULL;
 }
 
-/* Whether each quarter of the car has a wheel, abreast of its fellow and apart from the other axle.
- */
+/* Whether each quarter of the car has a wheel, abreast of its fellow and
+ * apart from the other axle. */
 static bool fill_the_corners(const struct part_of_car *parts, const size_t corners[WHEELS],
                              size_t none)
 {

@@ -165,8 +165,8 @@ void road_paint_claim(struct survey *survey, const struct road *road,
 uint32_t psx_cell_read(const struct survey *survey, const struct road *road,
                        const struct road_paint *paint, uint32_t cell, struct uvs *local)
 {
-    /* The stored pair for each grid corner: forward and reversed, in the right and the left half.
-     */
+    /* The stored pair for each grid corner: forward and reversed, in the
+     * right and the left half. */
     static const uint8_t orders[2][2][4] = {{{2, 3, 1, 0}, {3, 2, 0, 1}},
                                             {{1, 0, 2, 3}, {0, 1, 3, 2}}};
     const bool is_nfs5 = survey->format->game == NFS5;

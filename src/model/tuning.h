@@ -30,16 +30,16 @@
 /* A part lies at the origin if its middle is within this share of its own size. */
 #define OFF_CENTRE 0.06F
 
-/* The scenes that a layout is first solved on, unless they pass this many bytes with their banks.
- */
+/* The scenes that a layout is first solved on, unless they pass this
+ * many bytes with their banks. */
 #define SAMPLE_SCENES 8
 #define SAMPLE_SIZE (8 << 20)
 /* The faces or records of one scene that a candidate is tried on. */
 #define SAMPLE_RECORDS 128
 /* Where evidence is a matter of degree, the winner must lead by this share of its score. */
 #define LEAST_MARGIN 0.05
-/* A winner needs this much evidence for each record tried, where a perfect record gives 1 or more.
- */
+/* A winner needs this much evidence for each record tried, where a
+ * perfect record gives 1 or more. */
 #define LEAST_EVIDENCE 0.3
 /* The benefit of being stored as is usual, such as a translation right after its matrix. */
 #define USUAL_PLACE 1.25

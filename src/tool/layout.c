@@ -177,8 +177,8 @@ static bool holds_objects(json_t *value)
     return json_is_object(json_array_get(value, 0));
 }
 
-/* One line for each field and each column, which suits editing and posting. Keys need no escapes.
- */
+/* One line for each field and each column, which suits editing and
+ * posting. Keys need no escapes. */
 static void print_json(json_t *value, int indent)
 {
     if (!holds_objects(value)) {

@@ -1,5 +1,5 @@
-/* What the cars of both platforms share: their checks, their wheels and the names of their meshes.
- */
+/* What the cars of both platforms share: their checks, their wheels and
+ * the names of their meshes. */
 #ifndef MODEL_READ_CAR_H
 #define MODEL_READ_CAR_H
 

@@ -17,8 +17,8 @@ struct pc_pages {
 
 struct pc_pages *pc_pages_open(struct reading *reading);
 
-/* The material for `faces` faces of this page. With no such page they keep their UVs, untextured.
- */
+/* The material for `faces` faces of this page. With no such page they
+ * keep their UVs, untextured. */
 uint32_t pc_page_material(struct reading *reading, struct pc_pages *pages, uint32_t page,
                           size_t faces);
 

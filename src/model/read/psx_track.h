@@ -6,8 +6,8 @@
 
 extern const struct track_painter psx_painter;
 
-/* Gives the corners their UVs, and returns the builder's material. `field` is the face's material.
- */
+/* Gives the corners their UVs, and returns the builder's material.
+ * `field` is the face's material. */
 uint32_t psx_paint_face(struct reading *reading, enum field field, uint32_t face,
                         uint32_t descriptor, struct corner *corners);
 

@@ -151,8 +151,8 @@ static struct evidence judge_count(struct trial *trial)
         const struct gain gain = weigh_all_types(trial, &evidence.digest);
         /* Records that only move other faces into place are of type 8, whatever their size. */
         const double explained = asked[0] == AUXILIARY_COUNT ? gain.all : fmin(gain.all, gain.own);
-        /* Lists that lie back to back fit one pointer too, so a pointer of its own breaks the tie.
-         */
+        /* Lists that lie back to back fit one pointer too, so a pointer of
+         * its own breaks the tie. */
         evidence.score = explained - shares_pointer(trial, asked[1], 0) -
                          LEAST_EVIDENCE * bytes * share(count, descriptors->count);
     }

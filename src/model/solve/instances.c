@@ -33,8 +33,8 @@ static bool prepare_matrices(struct trial *trial)
     return trial->survey->props.count && is_known(trial->survey->layout, PROP_MESH);
 }
 
-/* The rows of a rotation about the vertical are as square when read from one row earlier or later.
- */
+/* The rows of a rotation about the vertical are as square when read from
+ * one row earlier or later. */
 static struct evidence judge_matrices(struct trial *trial)
 {
     const struct survey *survey = trial->survey;

@@ -1,6 +1,6 @@
 #include "model/solve/likeness.h"
 
-#include "model/leftovers.h"
+#include "model/solve/pointers.h"
 
 enum { ALL_CORNERS = 15 };
 

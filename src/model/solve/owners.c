@@ -50,8 +50,8 @@ static struct evidence judge_roads(struct trial *trial)
     const size_t count = trial->survey->road_records.count;
     const size_t examined = min_size(count, SAMPLE_RECORDS);
     const uint32_t *owners = road_owners_read(trial->survey);
-    /* Pointers that land on the table are evidence in themselves; numbers and mere order are not.
-     */
+    /* Pointers that land on the table are evidence in themselves;
+     * numbers and mere order are not. */
     const bool is_pointer = tried(trial, OBJECT_ROAD)->form.choice == CHOICE_POINTER;
     struct evidence evidence = {0};
     size_t apart = 0;

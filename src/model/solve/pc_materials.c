@@ -64,8 +64,8 @@ const struct question material_size = {
 const struct question road_map_size = {
     {SIZE_OF + RECORD_ROAD_MAP}, prepare_size, .judge = judge_size};
 
-/* 0 if the UVs leave the material's rectangle, 1 if it has none or a whole page, up to 2 if small.
- */
+/* 0 if the UVs leave the material's rectangle, 1 if it has none or a
+ * whole page, up to 2 if small. */
 static double containment(const struct survey *survey, uint32_t material, struct box uvs)
 {
     const struct rectangle r = rectangle_of(survey, material);
@@ -130,8 +130,8 @@ static struct evidence judge_road_map(struct trial *trial)
     }
     if (2 * inside < seen)
         return objection("the road's UVs lie outside its materials' rectangles");
-    /* One value throughout is right for a road on one page, unless it is zero or half of a short.
-     */
+    /* One value throughout is right for a road on one page, unless it is
+     * zero or half of a short. */
     const bool is_like_padding =
         is_index && distinct == 1 && (is_used[0] || tried(trial, ROAD_MAP_MATERIAL)->width == 1);
     if (!is_like_padding)

@@ -11,8 +11,8 @@ bool could_be_pointer(struct survey *survey, uint32_t word);
 /* Objects unless the field could be such a pointer in most of the records that fill it. */
 const char *screen_pointer(struct survey *survey, enum field field, const struct records *records);
 
-/* A quick look at the first few records, which rules out all large numbers and perhaps constants.
- */
+/* A quick look at the first few records, which rules out all large
+ * numbers and perhaps constants. */
 const char *screen_count(struct survey *survey, enum field field, bool must_vary);
 
 #endif

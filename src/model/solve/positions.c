@@ -20,8 +20,8 @@ static double miss_of(float value, float low, float high)
     return greater(0, greater(low - value, value - high));
 }
 
-/* Flags in a high byte and counters look like coordinates, but move by whole 256s or hardly at all.
- */
+/* Flags in a high byte and counters look like coordinates, but move by
+ * whole 256s or hardly at all. */
 static bool moves(float from, float to, float size)
 {
     return fmodf(to - from, 256) != 0 && fabsf(to - from) > HALVING_MISS * HALVING_MISS * size;

@@ -30,8 +30,8 @@ struct question {
     enum field fields[MOST_FIELDS]; /* candidates are all their combinations */
     /* False if the scene has nothing to say. The survey has the question's fields open. */
     bool (*prepare)(struct trial *trial);
-    /* Optional. Objects to a field as soon as it is set, so that the later ones need not be tried.
-     */
+    /* Optional. Objects to a field as soon as it is set, so that the
+     * later ones need not be tried. */
     const char *(*screen)(struct trial *trial, enum field field);
     struct evidence (*judge)(struct trial *trial);
     bool is_exact;     /* scores are counts with no luck in them, so any lead decides */

@@ -115,8 +115,8 @@ static void reconsider_types(struct solving *solving)
 {
     const struct model_format *format = solving->bench.format;
     const struct layout *layout = &solving->bench.layout;
-    /* Type 8 has no stated size and so can pass for any other. It comes in only when those stall.
-     */
+    /* Type 8 has no stated size and so can pass for any other. It comes
+     * in only when those stall. */
     const bool has_auxiliary = format_has(format, AUXILIARY_COUNT);
     if (has_auxiliary && !place_of(layout, AUXILIARY_COUNT)->width &&
         settle_best_type(solving, count_behind_auxiliary))

@@ -1,5 +1,5 @@
-/* Where V-Rally 2's PlayStation root keeps its tables, judged by what their records must satisfy.
- */
+/* Where V-Rally 2's PlayStation root keeps its tables, judged by what
+ * their records must satisfy. */
 #include "model/solve/questions.h"
 
 #include "model/objects.h"

@@ -204,8 +204,8 @@ static bool prepare_order(struct trial *trial)
     return is_known(trial->survey->layout, MESH_MATRIX) && prepare(trial);
 }
 
-/* Only seams tell. Failing those, a translation in the fourth row is Direct3D's way with columns.
- */
+/* Only seams tell. Failing those, a translation in the fourth row is
+ * Direct3D's way with columns. */
 static struct evidence judge_order(struct trial *trial)
 {
     struct survey *survey = trial->survey;

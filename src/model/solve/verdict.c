@@ -218,8 +218,8 @@ static enum obstacle decide(struct bench *bench, const struct standings *all)
     return NOT_ASKED;
 }
 
-/* The field to name: the one that is pinned, or that the leaders differ in, or that none got past.
- */
+/* The field to name: the one that is pinned, or that the leaders differ
+ * in, or that none got past. */
 static size_t level_at_fault(const struct bench *bench, const struct standings *all,
                              enum obstacle obstacle)
 {

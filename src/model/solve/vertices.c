@@ -103,8 +103,8 @@ static const char *screen(struct trial *trial, enum field field)
                                                                           : &set->descriptors);
 }
 
-/* A model of one mesh may be too small to have a look, but then that mesh is the size of its box.
- */
+/* A model of one mesh may be too small to have a look, but then that
+ * mesh is the size of its box. */
 static bool is_size_of_box(struct survey *survey)
 {
     if (survey->format->is_track || survey->scenery.meshes.count != 1)

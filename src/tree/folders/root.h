@@ -4,8 +4,8 @@
 
 #include "tree/tree.h"
 
-/* As eden_open(), for a source that is no host file, as in the fuzzers. It must outlive the tree.
- */
+/* As eden_open(), for a source that is no host file, as in the fuzzers.
+ * It must outlive the tree. */
 struct eden_tree *root_open_member(const struct member *source, const struct catalog *beside,
                                    const struct options *options, struct error *error);
 
