@@ -17,6 +17,7 @@ enum { SEVERAL = 3 };
 static const char *const kind_names[MODEL_KINDS] = {"pc_car",   "vr2_car",   "nfs5_car",
                                                     "pc_track", "vr2_track", "nfs5_track"};
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order of a report. */
 struct trial {
     enum model_kind kind;
     uint64_t rough;

@@ -43,8 +43,6 @@
 #define LEAST_EVIDENCE 0.3
 /* The benefit of being stored as is usual, such as a translation right after its matrix. */
 #define USUAL_PLACE 1.25
-/* A face whose UVs leave its rectangle cancels this many that keep to theirs. */
-#define STRAY_UV_COST 2.0
 /* The ends of two stretches of road meet if they are within this share of the road's width. */
 #define ROAD_JOIN 0.05
 /* Two parts of a car meet where they have vertices within this share of its length. */

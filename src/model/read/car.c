@@ -16,7 +16,7 @@ static double outer_side(const struct survey *survey, size_t mesh)
                 for (size_t k = 0; k < 3; k++)
                     p[k] = transform_point(
                         transform, vertex_read(survey, run->pool, run->faces[i].index[half + k]));
-                side += fabs(face_normal(p[0], p[1], p[2]).x) * (p[0].x + p[1].x + p[2].x);
+                side += fabsf(face_normal(p[0], p[1], p[2]).x) * (p[0].x + p[1].x + p[2].x);
             }
         }
     }

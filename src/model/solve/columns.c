@@ -104,7 +104,8 @@ void columns_measure(struct arena *arena, const struct model_format *format,
     for (enum record record = RECORD_NONE; record < RECORD_KINDS; record++) {
         struct record_columns *own = &columns[record];
         *own = (struct record_columns){.records = all.counts[record]};
-        for (uint16_t offset = 0; own->records && offset < record_size(layout, record); offset++) {
+        for (uint16_t offset = 0; all.of[record] && offset < record_size(layout, record);
+             offset++) {
             for (uint8_t width = 4; width; width /= 2) {
                 const struct place place = {
                     {SHAPE_NUMBER, (uint8_t)record, CHOICE_PLAIN}, width, .offset = offset};

@@ -112,12 +112,15 @@ void layouts_attach(struct folder *parent, struct folder *folder, struct block *
                     size_t count)
 {
     struct arena *arena = &parent->arena;
-    struct resource **resources = NULL;
+    size_t most = 0;
     size_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        most += blocks[i]->count;
+    struct resource **resources = ARENA_NEW(arena, struct resource *, most);
     for (size_t i = 0; i < count; i++)
         for (uint32_t k = 0; k < blocks[i]->count; k++)
             if (kind_is_model(blocks[i]->resources[k].probe.kind))
-                *ARENA_PUSH(arena, resources, found) = &blocks[i]->resources[k];
+                resources[found++] = &blocks[i]->resources[k];
     if (!found)
         return;
     const struct eden_tree *tree = parent->node.tree;
