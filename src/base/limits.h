@@ -56,7 +56,7 @@ enum {
     LIMIT_SAMPLED_SCENES = 32,
     LIMIT_SAMPLED_BYTES = 96 << 20,
     /* Records and faces examined for one question. Retail-sized scenes take about a million. */
-    LIMIT_SOLVER_STEPS = 30000000,
+    LIMIT_SOLVER_STEPS = 60000000,
 };
 
 #endif

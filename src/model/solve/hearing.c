@@ -11,6 +11,7 @@ struct session {
     struct bench *bench;
     struct hearing *hearing;
     size_t scene;
+    size_t most_scenes; /* that have accepted one candidate, this one included */
     struct trial trial;
 };
 
@@ -68,10 +69,19 @@ static bool examine(struct session *session, struct tally *tally)
         return false;
     }
     tally->scenes++;
+    if (is_last)
+        session->most_scenes = max_size(session->most_scenes, tally->scenes);
     tally->score += evidence.score;
     tally->trace += digest_add(session->scene, survey.trace);
     tally->digest += digest_add(session->scene, evidence.digest ? evidence.digest : survey.trace);
     return !is_last;
+}
+
+/* Every scene so far has objected to it, although another candidate has satisfied several. */
+static bool is_hopeless(const struct hearing *hearing, const struct tally *tally)
+{
+    return !tally->scenes && tally->objection && hearing->most_scenes >= 2 &&
+           !hearing->question->is_rare;
 }
 
 static void explore(struct session *session, struct tally *tally)
@@ -81,6 +91,8 @@ static void explore(struct session *session, struct tally *tally)
         expand(session, tally);
     for (size_t i = 0; i < tally->child_count && session->hearing->steps <= LIMIT_SOLVER_STEPS;
          i++) {
+        if (is_hopeless(session->hearing, &tally->children[i]))
+            continue;
         answer->place = tally->children[i].place;
         answer->standing = SOLVED;
         if (examine(session, &tally->children[i]))
@@ -109,6 +121,7 @@ static bool hear_scene(struct arena *arena, void *context, struct error *error)
     session->hearing->scenes++;
     session->hearing->cases += session->trial.cases;
     explore(session, &session->hearing->root);
+    session->hearing->most_scenes = session->most_scenes;
     return true;
 }
 

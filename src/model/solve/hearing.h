@@ -23,7 +23,8 @@ struct hearing {
     enum field fields[MOST_FIELDS];
     size_t field_count;
     struct tally root;
-    size_t scenes; /* that had something to say */
+    size_t scenes;      /* that had something to say */
+    size_t most_scenes; /* that accepted one candidate */
     double cases;
     uint64_t steps;
 };

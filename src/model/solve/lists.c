@@ -56,6 +56,19 @@ static struct evidence judge_lists(struct survey *survey, enum field pointer,
                                          : objection("the records of its lists point to nothing");
 }
 
+/* A first look at a few lists, spread over all, spares most candidates the rest. */
+static const char *screen_lists(struct survey *survey, enum field pointer,
+                                const struct records *parents, enum record record)
+{
+    uint32_t at[2 * TELLING_COUNT];
+    if (parents->count < 2 * COUNT_OF(at))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(at); i++)
+        at[i] = parents->at[spread_index(i, COUNT_OF(at), parents->count)];
+    return judge_lists(survey, pointer, &(struct records){at, NULL, COUNT_OF(at)}, record)
+        .objection;
+}
+
 static bool prepare_meshes(struct trial *trial)
 {
     const struct survey *survey = trial->survey;
@@ -69,9 +82,9 @@ static const char *screen_meshes(struct trial *trial, enum field field)
         return could_be_pointer(survey, field_value(survey, field, 0))
                    ? NULL
                    : "it does not point to unexplained data";
-    if (field == GROUP_MESH_COUNT)
-        return NULL;
     const char *misfit = table_read(survey, ROOT_GROUPS, RECORD_GROUP, &survey->groups);
+    if (!misfit && field == GROUP_MESH_COUNT)
+        return screen_lists(survey, GROUP_MESHES, &survey->groups, RECORD_MESH);
     if (!misfit && field == SIZE_OF + RECORD_GROUP)
         return group_owners_read(survey);
     return misfit || field != GROUP_MESHES ? misfit
@@ -102,9 +115,11 @@ static bool prepare_descriptors(struct trial *trial)
 
 static const char *screen_descriptors(struct trial *trial, enum field field)
 {
-    return field == MESH_DESCRIPTORS
-               ? screen_pointer(trial->survey, field, &trial->survey->scenery.meshes)
-               : NULL;
+    struct survey *survey = trial->survey;
+    if (field == MESH_DESCRIPTOR_COUNT)
+        return screen_lists(survey, MESH_DESCRIPTORS, &survey->scenery.meshes, RECORD_DESCRIPTOR);
+    return field == MESH_DESCRIPTORS ? screen_pointer(survey, field, &survey->scenery.meshes)
+                                     : NULL;
 }
 
 static struct evidence judge_descriptors(struct trial *trial)

@@ -177,13 +177,17 @@ static void ask_descriptors(struct solving *solving)
     const struct layout before = *layout;
     ask(solving, &typed_descriptors);
     *typed = *layout;
-    if (!has_pin(pins, DESCRIPTOR_FACES, DESCRIPTOR_TYPE)) {
-        const double typed_weight = fmax(0, weigh_sample(solving));
+    double bytes = 0;
+    for (size_t i = 0; i < solving->bench.sample_count; i++)
+        bytes += (double)solving->bench.samples[i].bytes.size;
+    const double to_beat = USUAL_PLACE * fmax(0, weigh_sample(solving));
+    if (is_pinned_per_type ||
+        (!has_pin(pins, DESCRIPTOR_FACES, DESCRIPTOR_TYPE) && to_beat < bytes)) {
         *layout = before;
         set_standing(layout, DESCRIPTOR_FACES, DESCRIPTOR_TYPE, ABSENT);
         take_pinned_types(solving);
         ask_each_type(solving);
-        if (is_pinned_per_type || weigh_sample(solving) > USUAL_PLACE * typed_weight) {
+        if (is_pinned_per_type || weigh_sample(solving) > to_beat) {
             /* The size of type 8 shows only at the end of the last type behind it. */
             reconsider_types(solving);
             reconsider_types(solving);
