@@ -97,8 +97,9 @@ DEFINE_TEST(solver_work_costs_only_the_open_question)
     struct written_model written = write_model(&design, 1, FIELD_NONE);
     /* Every word points to one full record and an empty one, so that any byte could be the mark. */
     const uint32_t lists = put_zeros(&written.model, (size_t)GROUPS * 128) - PC_TRACK_ROOT;
-    for (size_t i = 0; i < GROUPS; i++)
-        memset(written.model.data + PC_TRACK_ROOT + lists + 128 * i, 1, 44);
+    for (uint32_t list = lists; list < lists + 128 * GROUPS; list += 128)
+        for (size_t word = 1; word <= 10; word++)
+            set32(&written.model, PC_TRACK_ROOT + list + 4 * word, list + 96);
     set32(&written.model, GROUP_PAIR, (int64_t)written.model.size - PC_TRACK_ROOT);
     set32(&written.model, GROUP_PAIR + 4, GROUPS);
     for (int i = 0; i < 4 * GROUPS; i++)

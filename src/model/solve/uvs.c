@@ -83,11 +83,11 @@ static double double_area(const struct uvs *uvs, size_t a, size_t b, size_t c)
            (uvs->v[b] - uvs->v[a]) * (uvs->u[c] - uvs->u[a]);
 }
 
-/* 1 to 2 for UVs inside the rectangle, by how much of it they cover. Nothing if flat or crossed. */
+/* 1 to 2 for UVs inside the rectangle, by how much they cover; 0 if flat or crossed; else -1. */
 static double fit_of(const struct uvs *local, struct rectangle rectangle)
 {
     if (!uvs_are_inside(local, rectangle))
-        return 0;
+        return -1;
     const double first = double_area(local, 0, 1, 2);
     const double second = local->count == 4 ? double_area(local, 2, 1, 3) : first;
     return first * second > 0 ? 1 + fabs(first + second) / 2 / rectangle.width / rectangle.height
@@ -133,7 +133,8 @@ static struct evidence judge_faces(struct trial *trial)
     const bool is_borne_out =
         by_lot < (1 - STRAY_SHARE) * evidence.score || 2 * reach > 1 ||
         (highest && evidence.score > (2 - STRAY_SHARE) * (double)faces->count);
-    evidence.score = is_borne_out ? evidence.score * (1 + (USUAL_PLACE - 1) * reach) : 0;
+    evidence.score =
+        is_borne_out ? evidence.score * (1 + (USUAL_PLACE - 1) * reach) : fmin(evidence.score, 0);
     return evidence;
 }
 
@@ -161,7 +162,8 @@ static struct evidence judge_roads(struct trial *trial)
             struct uvs local;
             const uint32_t cell = (uint32_t)spread_index(k, TELLING_COUNT, road_cells(road));
             const uint32_t material = psx_cell_read(survey, road, &paint, cell, &local);
-            evidence.score += fit_of(&local, rectangle_of(survey, material)) / TELLING_COUNT;
+            evidence.score +=
+                fmax(0, fit_of(&local, rectangle_of(survey, material))) / TELLING_COUNT;
             evidence.digest = digest_add(evidence.digest, (uint64_t)(uint32_t)local.u[0] << 32 |
                                                               (uint32_t)local.v[0]);
         }
