@@ -90,6 +90,15 @@ static bool shares_pointer(const struct trial *trial, enum field pointer, uint32
     return false;
 }
 
+/* Read as a short, a byte would swallow the next type's count, and so hide that type. */
+static bool is_wider_than_others(const struct trial *trial, enum field count)
+{
+    for (enum field other = COUNT_OF_TYPE; is_count(other); other++)
+        if (tried(trial, other)->width == 1 && tried(trial, count)->width == 2)
+            return true;
+    return false;
+}
+
 static uint32_t least_size(const struct survey *survey, enum field count)
 {
     const struct face_kind *kind = survey->format->kinds;
@@ -108,6 +117,8 @@ static const char *screen_of_type(struct trial *trial, enum field field)
                                              : field + FACE_TYPES;
     const bool has_count = tried(trial, count)->width != 0;
     bool is_used = false;
+    if (is_count(field) && is_wider_than_others(trial, field))
+        return "the counts of the other types are single bytes";
     if (is_count(field) && has_count)
         return screen_count(survey, field, !trial->question->has_default);
     if (!has_count)

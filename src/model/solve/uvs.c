@@ -135,6 +135,10 @@ static struct evidence judge_faces(struct trial *trial)
         (highest && evidence.score > (2 - STRAY_SHARE) * (double)faces->count);
     evidence.score =
         is_borne_out ? evidence.score * (1 + (USUAL_PLACE - 1) * reach) : fmin(evidence.score, 0);
+    /* A scene may have very few triangles, and one byte early their UVs can fit nearly as well. */
+    if (trial->question == &triangle_uvs && evidence.score > 0 &&
+        tried(trial, TRIANGLE_UVS)->offset % 2 == tried(trial, QUAD_UVS)->offset % 2)
+        evidence.score *= USUAL_PLACE;
     return evidence;
 }
 
