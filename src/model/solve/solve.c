@@ -110,6 +110,18 @@ static void ask_each_type(struct solving *solving)
         continue;
 }
 
+/* Type 8 may have taken the count of a type that could not show itself at the time. */
+static void offer_auxiliary_count(struct solving *solving)
+{
+    struct layout *layout = &solving->bench.layout;
+    struct layout *before = ARENA_NEW(solving->arena, struct layout, 1);
+    *before = *layout;
+    for (const enum field *field = auxiliary_count.fields; *field; field++)
+        layout->of[*field] = (struct answer){.standing = OPEN};
+    if (!settle_best_type(solving, count_of_type))
+        *layout = *before;
+}
+
 /* An early answer may have fitted only because the types around it were still unknown. */
 static void reconsider_types(struct solving *solving)
 {
@@ -118,8 +130,9 @@ static void reconsider_types(struct solving *solving)
     /* Type 8 has no stated size and so can pass for any other. It comes
      * in only when those stall. */
     const bool has_auxiliary = format_has(format, AUXILIARY_COUNT);
-    if (has_auxiliary && !place_of(layout, AUXILIARY_COUNT)->width &&
-        settle_best_type(solving, count_behind_auxiliary))
+    if (place_of(layout, AUXILIARY_COUNT)->width)
+        offer_auxiliary_count(solving);
+    else if (has_auxiliary && settle_best_type(solving, count_behind_auxiliary))
         ask_each_type(solving);
     if (has_auxiliary)
         ask(solving, &auxiliary_count);
@@ -189,8 +202,8 @@ static void ask_descriptors(struct solving *solving)
         ask_each_type(solving);
         if (is_pinned_per_type || weigh_sample(solving) > to_beat) {
             /* The size of type 8 shows only at the end of the last type behind it. */
-            reconsider_types(solving);
-            reconsider_types(solving);
+            for (size_t pass = 0; pass < 3; pass++)
+                reconsider_types(solving);
             return;
         }
     }
