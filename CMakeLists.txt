@@ -32,6 +32,12 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(DECODING REQUIRED IMPORTED_TARGET libpng libdeflate jansson)
 pkg_check_modules(TOOL REQUIRED IMPORTED_TARGET jansson zlib)
 pkg_check_modules(FUSE IMPORTED_TARGET fuse3>=3.10)
+# From 3.12, libfuse stops at ten threads unless a program uses its newer interface.
+if(FUSE_VERSION VERSION_LESS 3.12)
+    set(EDEN_FUSE_API 35)
+else()
+    set(EDEN_FUSE_API 312)
+endif()
 
 add_subdirectory(src)
 enable_testing()

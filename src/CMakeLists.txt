@@ -21,7 +21,7 @@ target_link_libraries(edentool PRIVATE eden_objects PkgConfig::TOOL)
 
 if(FUSE_FOUND)
     add_executable(edenfs ${mount_sources} cli/cli.c)
-    target_compile_definitions(edenfs PRIVATE FUSE_USE_VERSION=35)
+    target_compile_definitions(edenfs PRIVATE FUSE_USE_VERSION=${EDEN_FUSE_API})
     target_link_libraries(edenfs PRIVATE eden_objects PkgConfig::FUSE)
 else()
     message(WARNING "libfuse3 was not found, so edentool is built but edenfs is not.")

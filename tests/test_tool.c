@@ -145,7 +145,8 @@ DEFINE_TEST(extract_leaves_no_half_file)
     /* Sparse, and too large to be finished before the signal comes. */
     const struct command_result stopped =
         run("mkdir large && truncate -s 20G large/file; set -m; edentool extract large stopped & "
-            "until test -s stopped/file; do sleep 0.001; done; kill -INT $!; wait $!; echo $?; ls "
+            "until test -s stopped/.edentool-*; do sleep 0.001; done; kill -INT $!; wait $!; echo "
+            "$?; ls "
             "-A stopped");
     assert_contains(stopped.out, "Stopped after");
     assert_string_equal(strrchr(stopped.out, '.'), ".\n130\n");

@@ -84,6 +84,13 @@ EDEN_API int64_t eden_time(const struct eden_tree *tree);
 /* Whether the host's file or folder with this st_dev and st_ino is the source, or a bin of it. */
 EDEN_API bool eden_is_source(const struct eden_tree *tree, uint64_t device, uint64_t inode);
 
+/* Whether the node is a file or folder of the host in a source folder, and if so its st_dev and
+ * st_ino. */
+EDEN_API bool eden_host_identity(const struct eden_node *node, uint64_t *device, uint64_t *inode);
+
+/* Whether it comes from something that not every user may read. Show a copy to its owner only. */
+EDEN_API bool eden_is_private(const struct eden_node *node);
+
 EDEN_API enum eden_type eden_type(const struct eden_node *node);
 
 /* A number unique to the node. One file may stand in several folders. */
@@ -110,6 +117,12 @@ EDEN_API bool eden_may_hold(const struct eden_node *folder, const char *extensio
 
 EDEN_API bool eden_list(struct eden_node *folder, const struct eden_entry **entries, size_t *count,
                         struct eden_error *error);
+
+/*
+ * False if a read error kept something out of the folder's last listing. Each later listing tries
+ * again, and may then give other names and nodes; the earlier ones stay valid.
+ */
+EDEN_API bool eden_is_complete(const struct eden_node *folder, struct eden_error *error);
 
 /* Prefers the exact name, then ignores ASCII case. May give an alias. */
 EDEN_API struct eden_node *eden_lookup(struct eden_node *folder, const char *name,

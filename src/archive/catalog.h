@@ -2,9 +2,15 @@
 #ifndef ARCHIVE_CATALOG_H
 #define ARCHIVE_CATALOG_H
 
+#include "base/name_index.h"
 #include "base/source.h"
 
 struct catalog;
+
+/* Of a file or folder of the host. All zero for any other. */
+struct identity {
+    uint64_t device, inode;
+};
 
 struct member {
     const char *name; /* as stored, and so not yet safe */
@@ -14,11 +20,15 @@ struct member {
      * `file` and `folder` may both be NULL. */
     const struct error *problem;
     bool is_cd_audio; /* 16-bit stereo at 44.1 kHz with no header */
+    bool is_private;  /* some users of the host may not read it */
+    struct identity identity;
 };
 
 struct members {
     struct member *items;
     size_t count;
+    bool is_unbounded;       /* LIMIT_ENTRIES does not apply */
+    struct name_index index; /* empty until members_index() */
 };
 
 /* Embedded first in a larger struct. Listing allocates from the arena and changes nothing else. */
@@ -30,10 +40,18 @@ struct catalog {
 struct member *members_add(struct arena *arena, struct members *members, const char *name);
 void member_set_problem(struct arena *arena, struct member *member, const struct error *problem);
 
-/* The readable file of this name: an exact match first, else one that differs in ASCII case. */
+/* Call once all members are added. */
+void members_index(struct arena *arena, struct members *members);
+
+/* Among indexed members of this name in any ASCII case: a readable file first, then the exact name.
+ */
 const struct member *members_find(const struct members *members, const char *name);
 
-/* A catalog whose members are already known. */
+/* The members, indexed, for a search. There may be more than a folder can show. */
+bool catalog_search(const struct catalog *catalog, struct arena *arena, struct members *out,
+                    struct error *error);
+
+/* A catalog whose members are already known. Searching it costs no listing. */
 const struct catalog *catalog_of_members(struct arena *arena, struct members members);
 
 /* The members of `first`, then those of `second` if it can be listed. */

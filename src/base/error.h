@@ -30,7 +30,7 @@ struct error {
 bool fail(struct error *error, enum cause cause, const char *format, ...) PRINTF_LIKE(3, 4);
 bool fail_memory(struct error *error);
 
-/* A transient error may not recur, so it is never cached or written into error.txt. */
+/* A transient error may not recur, so the work that met it is tried again. */
 bool error_is_transient(const struct error *error);
 
 const char *cause_name(enum cause cause);

@@ -74,10 +74,10 @@ void cli_start(void)
 {
 #ifdef M_ARENA_MAX
     /* Fresh pages cost more than decoding does, so freed memory is kept for the next file, and
-     * shared among threads. */
+     * shared among threads: with a heap each, every heap grows to the cache's budget. */
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
     mallopt(M_TRIM_THRESHOLD, 32 << 20);
-    mallopt(M_ARENA_MAX, 2);
+    mallopt(M_ARENA_MAX, 1);
     mallopt(M_MXFAST, 0);
 #endif
     /* Otherwise a source could be opened as descriptor 1, and be closed or written to as such. */

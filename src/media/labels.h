@@ -12,8 +12,8 @@ void labels_from_script(struct arena *arena, struct span script, const char **la
                         uint32_t count);
 
 /* NFS5's compiled table, whose layout is unknown: its names are taken only if their count fits. */
-void labels_from_compiled_script(struct arena *arena, struct span script, const bool *occupied,
-                                 const char **labels, uint32_t count);
+bool labels_from_compiled_script(struct arena *arena, struct span script, const bool *occupied,
+                                 const char **labels, uint32_t count, struct error *error);
 
 /* From a build path in the first bytes of a sub-block, or NULL. */
 const char *label_from_build_path(struct arena *arena, struct span head, bool *is_background);

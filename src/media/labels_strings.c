@@ -66,8 +66,8 @@ static void add_name(struct arena *arena, struct names *names, const char *name)
         *ARENA_PUSH(arena, names->items, names->count) = name;
 }
 
-static void assign(const struct names *names, bool are_cars, const bool *occupied,
-                   const char **labels, uint32_t count)
+static bool assign(const struct names *names, bool are_cars, const bool *occupied,
+                   const char **labels, uint32_t count, struct error *error)
 {
     size_t next = 0;
     for (uint32_t block = 0; block <= count; block++) {
@@ -79,17 +79,21 @@ static void assign(const struct names *names, bool are_cars, const bool *occupie
         labels[block] = next < names->count ? names->items[next] : NULL;
         next++;
     }
-    if (next != names->count)
+    if (next != names->count) {
         memset(labels, 0, count * sizeof *labels);
+        return fail(error, CAUSE_UNRESOLVED, "it has %zu names, and the occupied blocks need %zu",
+                    names->count, next);
+    }
     if (are_cars && count > SECOND_SWAPPED && labels[FIRST_SWAPPED] && labels[SECOND_SWAPPED]) {
         const char *first = labels[FIRST_SWAPPED];
         labels[FIRST_SWAPPED] = labels[SECOND_SWAPPED];
         labels[SECOND_SWAPPED] = first;
     }
+    return true;
 }
 
-void labels_from_compiled_script(struct arena *arena, struct span script, const bool *occupied,
-                                 const char **labels, uint32_t count)
+bool labels_from_compiled_script(struct arena *arena, struct span script, const bool *occupied,
+                                 const char **labels, uint32_t count, struct error *error)
 {
     struct names cars = {0};
     struct names courses = {0};
@@ -100,7 +104,7 @@ void labels_from_compiled_script(struct arena *arena, struct span script, const 
         add_name(arena, &courses, course_name(arena, text));
     }
     const bool are_cars = cars.count > courses.count;
-    assign(are_cars ? &cars : &courses, are_cars, occupied, labels, count);
+    return assign(are_cars ? &cars : &courses, are_cars, occupied, labels, count, error);
 }
 
 static bool says_nothing(const char *part)

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 enum { FAILED = -1, DISCARD = 0, KEEP = 1 };
+/* libfuse refuses more. */
+enum { MOST_THREADS = 100000 };
 
 static void print_help(void)
 {
@@ -46,15 +48,27 @@ static int refuse(const char *what, const char *argument, const char *advice)
     return FAILED;
 }
 
-static int read_id(const char *option, unsigned *id)
+static bool read_number(const char *option, unsigned least, unsigned most, unsigned *number)
 {
     const char *digits = strchr(option, '=') + 1;
     char *end = NULL;
     const unsigned long long value = strtoull(digits, &end, 10);
-    *id = (unsigned)value;
-    if (*digits >= '0' && *digits <= '9' && !*end && value < UINT32_MAX)
-        return DISCARD;
-    return refuse("bad option", option, "it takes a number, as `id` prints");
+    *number = (unsigned)value;
+    return *digits >= '0' && *digits <= '9' && !*end && value >= least && value <= most;
+}
+
+static int read_id(const char *option, unsigned *id)
+{
+    return read_number(option, 0, UINT32_MAX - 1, id)
+               ? DISCARD
+               : refuse("bad option", option, "it takes a number, as `id` prints");
+}
+
+static int read_threads(const char *option, unsigned least, unsigned *count)
+{
+    return read_number(option, least, MOST_THREADS, count)
+               ? DISCARD
+               : refuse("bad option", option, "it takes a number of threads, up to 100000");
 }
 
 static int take_flag(struct arguments *arguments, const char *flag)
@@ -92,6 +106,14 @@ static int take_argument(void *context, const char *argument, int key, struct fu
         return fuse_opt_add_opt_escaped(&arguments->eden_options, argument);
     if (strncmp(argument, "uid=", 4) == 0 || strncmp(argument, "gid=", 4) == 0)
         return read_id(argument, *argument == 'u' ? &arguments->uid : &arguments->gid);
+    if (fnmatch("max_threads=*", argument, 0) == 0)
+        return read_threads(argument, 1, &arguments->loop.max_threads);
+    if (fnmatch("max_idle_threads=*", argument, 0) == 0)
+        return read_threads(argument, 0, &arguments->loop.max_idle_threads);
+    if (strcmp(argument, "clone_fd") == 0) {
+        arguments->loop.clone_fd = true;
+        return DISCARD;
+    }
     arguments->shared |=
         strcmp(argument, "allow_other") == 0 || strcmp(argument, "allow_root") == 0;
     arguments->foreground |= strcmp(argument, "debug") == 0;
@@ -116,8 +138,10 @@ static bool add_fixed_options(struct arguments *arguments)
 
 enum exit_status arguments_parse(int argc, char **argv, struct arguments *arguments)
 {
-    *arguments =
-        (struct arguments){.fuse = FUSE_ARGS_INIT(argc, argv), .uid = getuid(), .gid = getgid()};
+    *arguments = (struct arguments){.fuse = FUSE_ARGS_INIT(argc, argv),
+                                    .uid = getuid(),
+                                    .gid = getgid(),
+                                    .loop = LOOP_DEFAULTS};
     if (fuse_opt_parse(&arguments->fuse, arguments, NULL, take_argument) != 0)
         return EXIT_USAGE;
     if (arguments->finished)

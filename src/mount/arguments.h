@@ -3,6 +3,7 @@
 #define MOUNT_ARGUMENTS_H
 
 #include "cli/cli.h"
+#include "mount/loop.h"
 
 #include <fuse_opt.h>
 
@@ -11,6 +12,7 @@ struct arguments {
     char *eden_options;        /* or NULL */
     struct fuse_args fuse;     /* what is left for libfuse */
     unsigned uid, gid;
+    struct loop_options loop;
     bool foreground, single_threaded, shared, finished;
 };
 

@@ -10,8 +10,6 @@
 #include <syslog.h>
 #include <unistd.h>
 
-enum { IDLE_THREADS = 10 };
-
 /* libfuse's last complaint, held back so that a failure is still one line. */
 static char complaint[512];
 
@@ -59,11 +57,10 @@ static enum exit_status serve(struct fuse_session *session, const struct argumen
     fflush(stdout);
     openlog("edenfs", LOG_PID, LOG_USER);
     fuse_set_log_func(arguments->foreground ? NULL : log_message);
-    struct fuse_loop_config threads = {.max_idle_threads = IDLE_THREADS};
     int result = fuse_daemonize(arguments->foreground);
     if (result == 0)
         result = arguments->single_threaded ? fuse_session_loop(session)
-                                            : fuse_session_loop_mt(session, &threads);
+                                            : loop_run(session, arguments->loop);
     fuse_session_unmount(session);
     /* A positive result is the signal that ended the loop. ECONNABORTED is an unmount that came
      * while a request was being read. */
@@ -95,7 +92,7 @@ static enum exit_status run(struct arguments *arguments, struct mountpoint *moun
 {
     struct eden_error error;
     struct served_tree served = {eden_open(arguments->source, arguments->eden_options, &error),
-                                 arguments->uid, arguments->gid, 0};
+                                 arguments->uid, arguments->gid, 0, handles_new()};
     if (!served.tree)
         return cli_fail_with(arguments->source, &error);
     fuse_set_log_func(hold_message);
@@ -106,6 +103,7 @@ static enum exit_status run(struct arguments *arguments, struct mountpoint *moun
                                         : cli_fail(EXIT_USAGE, "%s; see edenfs --help", complaint);
     if (session)
         fuse_session_destroy(session);
+    handles_free(&served.handles);
     eden_close(served.tree);
     return status;
 }

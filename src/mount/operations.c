@@ -13,12 +13,19 @@ enum { BLOCK_BYTES = 512, PREFERRED_READ = 128 << 10, DOT_ENTRIES = 2 };
  * reader. */
 enum { TELLING_BYTES = 128 << 10, READING_CREDIT = 4 };
 
-/* Nothing in the tree ever changes. */
+/* Nothing in the tree ever changes, but for the names in a listing that is not complete. */
 static const double forever = 1e9;
 
 /* The kernel can send a file's release before the reply to its last read has returned. Replies
  * from a file's own memory share this lock, and a release waits for them. */
 static pthread_rwlock_t replying = PTHREAD_RWLOCK_INITIALIZER;
+
+/* An open folder. */
+struct listing {
+    const struct eden_entry *entries;
+    size_t count;
+    double timeout; /* of its names */
+};
 
 static void *pointer_of(uint64_t number)
 {
@@ -50,22 +57,29 @@ static void reply_failure(fuse_req_t request, const struct eden_error *error)
 static struct stat identify(const struct eden_node *node)
 {
     const enum eden_type type = eden_type(node);
+    const mode_t allowed = eden_is_private(node) ? 0700 : 0777;
     return (struct stat){
         .st_ino = eden_id(node),
-        .st_mode = type == EDEN_FOLDER  ? S_IFDIR | 0755
+        .st_mode = type == EDEN_FOLDER  ? S_IFDIR | (0755 & allowed)
                    : type == EDEN_ALIAS ? S_IFLNK | 0777
-                                        : S_IFREG | 0644,
+                                        : S_IFREG | (0644 & allowed),
     };
 }
 
 static bool describe(fuse_req_t request, struct eden_node *node, struct fuse_entry_param *entry,
                      struct eden_error *error)
 {
-    const struct served_tree *served = fuse_req_userdata(request);
+    struct served_tree *served = fuse_req_userdata(request);
+    const bool is_root = node == root_of(request);
     uint64_t size = 0;
     if (!eden_stat(node, &size, error))
         return false;
-    *entry = (struct fuse_entry_param){.ino = (uintptr_t)node,
+    if (!handles_add(&served->handles, node)) {
+        *error = (struct eden_error){EDEN_NO_MEMORY, "out of memory"};
+        return false;
+    }
+    *entry = (struct fuse_entry_param){.ino = is_root ? FUSE_ROOT_ID : (uintptr_t)node,
+                                       .generation = is_root ? 0 : served->handles.generation,
                                        .attr = identify(node),
                                        .attr_timeout = forever,
                                        .entry_timeout = forever};
@@ -84,20 +98,48 @@ static bool describe(fuse_req_t request, struct eden_node *node, struct fuse_ent
 static void on_init(void *served, struct fuse_conn_info *connection)
 {
     (void)served;
-    connection->want |= connection->capable & FUSE_CAP_CACHE_SYMLINKS;
+    connection->want |= connection->capable & (FUSE_CAP_CACHE_SYMLINKS | FUSE_CAP_EXPORT_SUPPORT);
     connection->want &= ~(unsigned)(FUSE_CAP_AUTO_INVAL_DATA | FUSE_CAP_SPLICE_READ);
+}
+
+/* The kernel asks for "." and ".." only to turn a file handle back into an inode. */
+static void look_up_handle(fuse_req_t request, fuse_ino_t id, bool wants_parent)
+{
+    struct served_tree *served = fuse_req_userdata(request);
+    struct eden_node *node = node_of(request, id);
+    struct eden_error error;
+    struct fuse_entry_param entry;
+    if (id != FUSE_ROOT_ID && !handles_have(&served->handles, node))
+        node = NULL;
+    if (node && wants_parent)
+        node = eden_parent(node);
+    if (!node)
+        fuse_reply_err(request, ESTALE);
+    else if (describe(request, node, &entry, &error))
+        fuse_reply_entry(request, &entry);
+    else
+        reply_failure(request, &error);
 }
 
 static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
 {
+    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0) {
+        look_up_handle(request, parent, name[1] == '.');
+        return;
+    }
     struct eden_error error;
     /* Id 0 lets the kernel remember a miss. */
-    struct fuse_entry_param entry = {.entry_timeout = forever};
-    struct eden_node *node = eden_lookup(node_of(request, parent), name, &error);
-    if (node ? describe(request, node, &entry, &error) : error.status == EDEN_NOT_FOUND)
-        fuse_reply_entry(request, &entry);
-    else
+    struct fuse_entry_param entry = {0};
+    struct eden_node *folder = node_of(request, parent);
+    /* Asked on both sides, since another thread may complete the listing meanwhile. */
+    const bool was_complete = eden_is_complete(folder, NULL);
+    struct eden_node *node = eden_lookup(folder, name, &error);
+    if (node ? !describe(request, node, &entry, &error) : error.status != EDEN_NOT_FOUND) {
         reply_failure(request, &error);
+        return;
+    }
+    entry.entry_timeout = was_complete && eden_is_complete(folder, NULL) ? forever : 0;
+    fuse_reply_entry(request, &entry);
 }
 
 static void on_getattr(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *handle)
@@ -123,47 +165,64 @@ static void on_readlink(fuse_req_t request, fuse_ino_t id)
 static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *handle)
 {
     struct served_tree *served = fuse_req_userdata(request);
+    struct eden_node *folder = node_of(request, id);
     if (atomic_load(&served->reading_credit) > 0) {
         atomic_fetch_sub(&served->reading_credit, 1);
-        eden_read_ahead(node_of(request, id));
+        eden_read_ahead(folder);
     }
-    handle->cache_readdir = 1;
-    handle->keep_cache = 1;
-    fuse_reply_open(request, handle);
+    struct eden_error error = {EDEN_NO_MEMORY, "out of memory"};
+    struct listing *listing = malloc(sizeof *listing);
+    const bool was_complete = eden_is_complete(folder, NULL);
+    if (!listing || !eden_list(folder, &listing->entries, &listing->count, &error)) {
+        free(listing);
+        reply_failure(request, &error);
+        return;
+    }
+    const bool is_complete = eden_is_complete(folder, &error);
+    if (!is_complete)
+        fuse_log(FUSE_LOG_WARNING, "%s\n", error.text);
+    handle->cache_readdir = handle->keep_cache = was_complete && is_complete;
+    listing->timeout = handle->keep_cache ? forever : 0;
+    handle->fh = (uintptr_t)listing;
+    if (fuse_reply_open(request, handle) == -ENOENT)
+        free(listing);
+}
+
+static void on_releasedir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *handle)
+{
+    (void)id;
+    free(pointer_of(handle->fh));
+    fuse_reply_err(request, 0);
 }
 
 /* Returns the room that the entry needs, and adds it if it fits. */
 static size_t add_entry(fuse_req_t request, char *out, size_t room, struct eden_entry listed,
-                        off_t next, bool with_attributes)
+                        off_t next, bool with_attributes, double timeout)
 {
+    struct eden_error error;
     struct fuse_entry_param entry = {.attr = identify(listed.node)};
     if (!with_attributes)
         return fuse_add_direntry(request, out, room, listed.name, &entry.attr, next);
     /* A file whose size takes work goes with id 0, and is looked up only if someone asks. */
     if (next > DOT_ENTRIES && eden_size_is_known(listed.node))
-        describe(request, listed.node, &entry, NULL);
+        describe(request, listed.node, &entry, &error);
+    entry.entry_timeout = timeout;
     return fuse_add_direntry_plus(request, out, room, listed.name, &entry, next);
 }
 
 static void reply_listing(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
-                          bool with_attributes)
+                          struct listing listing, bool with_attributes)
 {
     struct eden_node *folder = node_of(request, id);
     const struct eden_entry dots[DOT_ENTRIES] = {{".", NULL, folder},
                                                  {"..", NULL, eden_parent(folder)}};
-    const struct eden_entry *entries = NULL;
-    size_t count = 0;
-    struct eden_error error;
-    if (!eden_list(folder, &entries, &count, &error)) {
-        reply_failure(request, &error);
-        return;
-    }
     char *out = malloc(size);
     size_t used = 0;
-    for (size_t i = (size_t)offset; out && i < DOT_ENTRIES + count; i++) {
-        const size_t needed = add_entry(request, out + used, size - used,
-                                        i < DOT_ENTRIES ? dots[i] : entries[i - DOT_ENTRIES],
-                                        (off_t)i + 1, with_attributes);
+    for (size_t i = (size_t)offset; out && i < DOT_ENTRIES + listing.count; i++) {
+        const size_t needed =
+            add_entry(request, out + used, size - used,
+                      i < DOT_ENTRIES ? dots[i] : listing.entries[i - DOT_ENTRIES], (off_t)i + 1,
+                      with_attributes, listing.timeout);
         if (needed > size - used)
             break;
         used += needed;
@@ -178,15 +237,13 @@ static void reply_listing(fuse_req_t request, fuse_ino_t id, size_t size, off_t 
 static void on_readdir(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
                        struct fuse_file_info *handle)
 {
-    (void)handle;
-    reply_listing(request, id, size, offset, false);
+    reply_listing(request, id, size, offset, *(struct listing *)pointer_of(handle->fh), false);
 }
 
 static void on_readdirplus(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
                            struct fuse_file_info *handle)
 {
-    (void)handle;
-    reply_listing(request, id, size, offset, true);
+    reply_listing(request, id, size, offset, *(struct listing *)pointer_of(handle->fh), true);
 }
 
 static void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *handle)
@@ -264,6 +321,7 @@ const struct fuse_lowlevel_ops mount_operations = {
     .opendir = on_opendir,
     .readdir = on_readdir,
     .readdirplus = on_readdirplus,
+    .releasedir = on_releasedir,
     .open = on_open,
     .read = on_read,
     .release = on_release,

@@ -2,6 +2,8 @@
 #ifndef MOUNT_OPERATIONS_H
 #define MOUNT_OPERATIONS_H
 
+#include "mount/handles.h"
+
 #include <eden/eden.h>
 #include <fuse_lowlevel.h>
 #include <stdatomic.h>
@@ -13,6 +15,7 @@ struct served_tree {
     gid_t gid;
     /* How many more folders may be opened before the reader counts as merely listing. */
     atomic_int reading_credit;
+    struct handles handles;
 };
 
 extern const struct fuse_lowlevel_ops mount_operations;

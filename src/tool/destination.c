@@ -13,7 +13,7 @@
 
 enum { LARGEST_RESERVATION = 64 << 20 };
 
-/* Sets errno to EROFS if so. */
+/* Sets errno to EROFS if the name leads to the source itself, or to one of its bins. */
 static bool is_source(const struct destination *destination, int folder, const char *name)
 {
     struct stat status;
@@ -24,9 +24,25 @@ static bool is_source(const struct destination *destination, int folder, const c
     return true;
 }
 
+/* Whether a file may be given this name. Sets errno if not. */
+static bool may_take(const struct destination *destination, int folder, const char *name)
+{
+    struct stat old;
+    struct stat holder;
+    if (fstatat(folder, name, &old, AT_SYMLINK_NOFOLLOW) != 0)
+        return errno == ENOENT;
+    if (fstat(folder, &holder) != 0)
+        return false;
+    errno = destination->force ? EROFS : EEXIST;
+    return destination->force && !destination->is_within_source &&
+           !eden_is_source(destination->tree, old.st_dev, old.st_ino) &&
+           !protected_has(&destination->source, &old) &&
+           !protected_has(&destination->source, &holder);
+}
+
 /* Opens each component in turn, making those that are missing. With `inside`, the path is of the
  * tree, and may lead through neither a symlink nor the source. */
-static int open_path(const struct destination *inside, const char *path)
+static int open_path(const struct destination *inside, const char *path, size_t private_from)
 {
     const int flags = O_PATH | O_DIRECTORY | O_CLOEXEC | (inside ? O_NOFOLLOW : 0);
     char *const copy = cli_format("%s", path);
@@ -34,10 +50,11 @@ static int open_path(const struct destination *inside, const char *path)
     int folder = openat(inside ? inside->descriptor : AT_FDCWD, *path == '/' ? "/" : ".", flags);
     for (const char *name = strtok_r(copy, "/", &position); name && folder >= 0;
          name = strtok_r(NULL, "/", &position)) {
+        const mode_t mode = (size_t)(name - copy) >= private_from ? 0700 : 0777;
         int inner = inside && inside->force && is_source(inside, folder, name)
                         ? -1
                         : openat(folder, name, flags);
-        if (inner < 0 && errno == ENOENT && (mkdirat(folder, name, 0777) == 0 || errno == EEXIST))
+        if (inner < 0 && errno == ENOENT && (mkdirat(folder, name, mode) == 0 || errno == EEXIST))
             inner = openat(folder, name, flags);
         const int problem = errno;
         close(folder);
@@ -59,54 +76,73 @@ static bool is_empty(const char *path)
     return stream && !entry;
 }
 
-/* NULL unless `path` is `folder` or lies under it. */
-static char *path_within(const char *path, const char *folder)
+static bool is_within(const char *path, const char *folder)
 {
     char *inner = realpath(path, NULL);
     char *outer = realpath(folder, NULL);
     const size_t length = outer && strcmp(outer, "/") != 0 ? strlen(outer) : 0;
-    const bool is_within = inner && outer && strncmp(inner, outer, length) == 0 &&
-                           (inner[length] == '/' || !inner[length]);
-    char *rest = is_within ? cli_format("%s", inner + length + (inner[length] == '/')) : NULL;
+    const bool answer =
+        inner && outer && strncmp(inner, outer, length) == 0 && inner[length] == '/';
     free(inner);
     free(outer);
-    return rest;
+    return answer;
+}
+
+static size_t start_of_last_component(const char *path)
+{
+    size_t start = 0;
+    for (size_t i = 0; path[i]; i++)
+        if (path[i] == '/' && path[i + 1] && path[i + 1] != '/')
+            start = i + 1;
+    return start;
 }
 
 enum exit_status destination_open(const struct invocation *invocation, const atomic_int *stopped,
                                   struct destination *destination)
 {
     const char *path = invocation->operands[0];
+    const struct eden_node *root = eden_root(invocation->tree);
     *destination = (struct destination){
         .descriptor = -1, .force = invocation->force, .tree = invocation->tree, .stopped = stopped};
     if (!*path)
         return cli_fail(EXIT_USAGE, "the name of the folder to extract into is empty");
-    destination->descriptor = open_path(NULL, path);
-    if (destination->descriptor < 0)
+    destination->descriptor =
+        open_path(NULL, path, eden_is_private(root) ? start_of_last_component(path) : SIZE_MAX);
+    if (destination->descriptor < 0 || fstat(destination->descriptor, &destination->status) != 0)
         return cli_fail(EXIT_OTHER, "cannot extract into %s: %s", path, strerror(errno));
-    destination->within_source = path_within(path, invocation->source);
-    if (destination->within_source && !*destination->within_source)
+    if (destination_is(destination, root))
         return cli_fail(EXIT_USAGE,
                         "%s is the source itself, which is only ever read; name another folder",
                         path);
-    if (!invocation->force && !is_empty(path))
+    const bool has_files = !is_empty(path);
+    if (has_files && !invocation->force)
         return cli_fail(
             EXIT_OTHER,
             "%s is not empty; name a new folder, or add --force to replace files in this one",
             path);
-    return EXIT_DONE;
+    destination->is_within_source = is_within(path, invocation->source);
+    destination->rules = disk_probe(destination->descriptor);
+    return has_files ? protected_survey(invocation, &destination->source) : EXIT_DONE;
 }
 
 void destination_close(struct destination *destination)
 {
     if (destination->descriptor >= 0)
         close(destination->descriptor);
-    free(destination->within_source);
+    protected_free(&destination->source);
 }
 
-bool destination_make_folder(const struct destination *destination, const char *path)
+bool destination_is(const struct destination *destination, const struct eden_node *folder)
 {
-    const int folder = open_path(destination, path);
+    uint64_t device = 0;
+    uint64_t inode = 0;
+    return eden_host_identity(folder, &device, &inode) && device == destination->status.st_dev &&
+           inode == destination->status.st_ino;
+}
+
+bool destination_make_folder(const struct destination *destination, struct target target)
+{
+    const int folder = open_path(destination, target.path, target.private_from);
     return folder >= 0 && close(folder) == 0;
 }
 
@@ -131,20 +167,14 @@ static bool write_piece(const void *bytes, size_t length, void *context)
     return true;
 }
 
-static bool write_file(const struct destination *destination, int folder, const char *name,
-                       struct eden_file *file, struct eden_error *error)
+/* Under a temporary name first, so that not even SIGKILL leaves a half file under the real one. */
+static bool write_file(const struct destination *destination, int folder, const char *temporary,
+                       const char *name, mode_t mode, struct eden_file *file,
+                       struct eden_error *error)
 {
-    /* O_EXCL follows no symlink. A file that is replaced stays whole until its successor is. */
-    const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
-    char temporary[48];
-    const char *written = name;
-    struct output output = {openat(folder, name, flags, 0666), destination->stopped};
-    if (output.descriptor < 0 && errno == EEXIST && destination->force &&
-        !is_source(destination, folder, name)) {
-        snprintf(temporary, sizeof temporary, ".edentool-%ld", (long)gettid());
-        written = temporary;
-        output.descriptor = openat(folder, written, flags, 0666);
-    }
+    struct output output = {
+        openat(folder, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode),
+        destination->stopped};
     if (output.descriptor < 0)
         return false;
     /* Only a hint, which spares ext4 a reservation for each block. A huge one would take all the
@@ -156,26 +186,31 @@ static bool write_file(const struct destination *destination, int folder, const 
                                                                     : errno;
     if (close(output.descriptor) != 0 && !problem)
         problem = errno;
-    if (!problem && written != name && renameat(folder, written, folder, name) != 0)
+    if (!problem && renameat(folder, temporary, folder, name) != 0)
         problem = errno;
     if (problem)
-        unlinkat(folder, written, 0);
+        unlinkat(folder, temporary, 0);
     errno = problem;
     return !problem;
 }
 
-bool destination_write(const struct destination *destination, const char *path,
+bool destination_write(const struct destination *destination, struct target target,
                        struct eden_file *file, struct eden_error *error)
 {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    char *holder = cli_format("%.*s", (int)(name - path), path);
-    const int folder = open_path(destination, holder);
+    const size_t start = start_of_last_component(target.path);
+    const char *name = target.path + start;
+    char *holder = cli_format("%.*s", (int)start, target.path);
+    char *temporary = disk_temporary_name();
+    const int folder = open_path(destination, holder, target.private_from);
     error->status = EDEN_OK;
-    const bool done = folder >= 0 && write_file(destination, folder, name, file, error);
+    const bool done = folder >= 0 && may_take(destination, folder, name) &&
+                      write_file(destination, folder, temporary, name,
+                                 start >= target.private_from ? 0600 : 0666, file, error);
     const int problem = errno;
     if (folder >= 0)
         close(folder);
     free(holder);
+    free(temporary);
     errno = problem;
     return done;
 }

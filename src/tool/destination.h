@@ -3,7 +3,8 @@
 #ifndef TOOL_DESTINATION_H
 #define TOOL_DESTINATION_H
 
-#include "tool/invocation.h"
+#include "tool/disk_names.h"
+#include "tool/protected.h"
 
 #include <stdatomic.h>
 
@@ -11,19 +12,31 @@ struct destination {
     int descriptor;
     bool force;
     const struct eden_tree *tree;
-    char *within_source;       /* its path in the tree, where it lies inside a source folder */
-    const atomic_int *stopped; /* a write gives up once this is set */
+    struct stat status;
+    struct disk_rules rules;
+    bool is_within_source;
+    struct protected_set source; /* filled only where there is something to replace */
+    const atomic_int *stopped;   /* a write gives up once this is set */
+};
+
+/* A path below the destination. */
+struct target {
+    char *path;
+    size_t private_from; /* components from this offset on are for the owner only */
 };
 
 enum exit_status destination_open(const struct invocation *invocation, const atomic_int *stopped,
                                   struct destination *destination);
 void destination_close(struct destination *destination);
 
+/* Whether this folder of the source is the destination, whose files must not be read back. */
+bool destination_is(const struct destination *destination, const struct eden_node *folder);
+
 /* Both make the folders of the path as needed. */
-bool destination_make_folder(const struct destination *destination, const char *path);
+bool destination_make_folder(const struct destination *destination, struct target target);
 /* The whole file or none of it. On failure `error` says why, unless its status is EDEN_OK: then
  * errno does. */
-bool destination_write(const struct destination *destination, const char *path,
+bool destination_write(const struct destination *destination, struct target target,
                        struct eden_file *file, struct eden_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "tool/extract.h"
 
 #include "tool/destination.h"
+#include "tool/path.h"
 #include "tool/patterns.h"
 #include "tool/progress.h"
 #include "tool/workers.h"
@@ -16,15 +17,17 @@ enum { STOPPED_BY_DISK = -1 };
 struct job {
     struct eden_node *node;
     struct spellings path;
-    bool is_chosen; /* all that is in it */
-    double weight;  /* its part of the whole, for the progress bar */
+    struct target target;
+    bool is_renamed; /* it or a folder above it, to suit the disk */
+    bool is_chosen;  /* all that is in it */
+    double weight;   /* its part of the whole, for the progress bar */
 };
 
 struct extraction {
     struct destination destination;
     struct patterns patterns;
     struct progress progress;
-    atomic_size_t unreadable, unwritten;
+    atomic_size_t unreadable, unwritten, renamed;
     atomic_int read_status; /* the exit status of the last failure to read */
 };
 
@@ -65,33 +68,38 @@ static void extract_file(struct extraction *extraction, const struct job *job)
 {
     struct eden_error error = {EDEN_OK, ""};
     struct eden_file *file = eden_file_open(job->node, &error);
-    if (file &&
-        destination_write(&extraction->destination, job->path.texts[AS_LISTED], file, &error))
+    if (file && destination_write(&extraction->destination, job->target, file, &error)) {
         progress_add_file(&extraction->progress, eden_file_size(file),
                           eden_type(job->node) == EDEN_PROBLEM);
-    else if (error.status != EDEN_OK)
+        extraction->renamed += job->is_renamed;
+    } else if (error.status != EDEN_OK) {
         note_unreadable(extraction, job->path.texts[AS_LISTED], &error);
-    else
-        note_unwritten(extraction, job->path.texts[AS_LISTED]);
+    } else {
+        note_unwritten(extraction, job->target.path);
+    }
     eden_file_discard(file);
 }
 
 static bool is_wanted(const struct extraction *extraction, const struct job *job)
 {
-    const char *own = extraction->destination.within_source;
     if (eden_type(job->node) != EDEN_FOLDER)
         return job->is_chosen;
-    return !(own && strcmp(own, job->path.texts[AS_LISTED]) == 0) &&
+    return !destination_is(&extraction->destination, job->node) &&
            (job->is_chosen ||
             patterns_may_match_inside(&extraction->patterns, job->path, job->node));
 }
 
-static struct job *new_job(struct eden_node *node, struct spellings path, bool is_chosen,
-                           double weight)
+static struct job *new_job(struct job job)
 {
-    struct job *job = cli_need(malloc(sizeof *job));
-    *job = (struct job){node, path, is_chosen, weight};
-    return job;
+    return memcpy(cli_need(malloc(sizeof job)), &job, sizeof job);
+}
+
+static struct target target_in(struct target folder, const char *name, const struct eden_node *node)
+{
+    struct target target = {path_join(folder.path, name), folder.private_from};
+    if (target.private_from == SIZE_MAX && eden_is_private(node))
+        target.private_from = strlen(target.path) - strlen(name);
+    return target;
 }
 
 /* Returns how many jobs it made. */
@@ -101,18 +109,28 @@ static size_t expand_folder(struct worker *worker, struct extraction *extraction
     const struct eden_entry *entries = NULL;
     size_t count = 0;
     struct eden_error error;
-    if (!eden_list(job->node, &entries, &count, &error))
+    if (!eden_list(job->node, &entries, &count, &error) || !eden_is_complete(job->node, &error))
         note_unreadable(extraction, *job->path.texts[AS_LISTED] ? job->path.texts[AS_LISTED] : ".",
                         &error);
     else if (!count && job->is_chosen &&
-             !destination_make_folder(&extraction->destination, job->path.texts[AS_LISTED]))
-        note_unwritten(extraction, job->path.texts[AS_LISTED]);
+             !destination_make_folder(&extraction->destination, job->target))
+        note_unwritten(extraction, job->target.path);
+    char **names = disk_names(extraction->destination.rules, entries, count);
     for (size_t i = count; i-- > 0;) {
         const struct eden_entry *entry = &entries[i];
         const struct spellings path = spellings_join(job->path, entry);
-        const bool is_chosen = patterns_match(&extraction->patterns, path) || job->is_chosen;
-        worker_add(worker, new_job(entry->node, path, is_chosen, job->weight / (double)count));
+        const struct job inner = {
+            .node = entry->node,
+            .path = path,
+            .target = target_in(job->target, names[i], entry->node),
+            .is_renamed = job->is_renamed || strcmp(names[i], entry->name) != 0,
+            .is_chosen = patterns_match(&extraction->patterns, path) || job->is_chosen,
+            .weight = job->weight / (double)count,
+        };
+        worker_add(worker, new_job(inner));
+        free(names[i]);
     }
+    free(names);
     return count;
 }
 
@@ -128,6 +146,7 @@ static void run_job(struct worker *worker, void *taken, void *context)
         job->weight = 0;
     progress_advance(&extraction->progress, job->weight);
     spellings_free(job->path);
+    free(job->target.path);
     free(job);
 }
 
@@ -149,6 +168,10 @@ static enum exit_status summarise(struct extraction *extraction, const char *fol
     if (extraction->unreadable || extraction->unwritten)
         printf("Left out: %zu that cannot be read, %zu that cannot be written.\n",
                (size_t)extraction->unreadable, (size_t)extraction->unwritten);
+    if (extraction->renamed)
+        printf("Renamed: the paths of %zu files, since this disk ignores case or refuses some "
+               "characters.\n",
+               (size_t)extraction->renamed);
     if (progress->problem_files)
         printf("What did not decode is explained in %zu error.txt files.\n",
                progress->problem_files);
@@ -170,10 +193,12 @@ enum exit_status command_extract(const struct invocation *invocation)
             if (signal(stopping_signals[i], on_signal) == SIG_IGN && stopping_signals[i] == SIGHUP)
                 signal(SIGHUP, SIG_IGN); /* under nohup */
         progress_start(&extraction.progress);
-        const struct spellings top = {{cli_format("%s", "")}, 1};
-        workers_run(run_job,
-                    new_job(eden_root(invocation->tree), top, !extraction.patterns.count, 1),
-                    &extraction);
+        const struct job top = {.node = eden_root(invocation->tree),
+                                .path = {{cli_format("%s", "")}, 1},
+                                .target = {cli_format("%s", ""), SIZE_MAX},
+                                .is_chosen = !extraction.patterns.count,
+                                .weight = 1};
+        workers_run(run_job, new_job(top), &extraction);
         status = summarise(&extraction, invocation->operands[0]);
     }
     destination_close(&extraction.destination);

@@ -37,7 +37,7 @@ static void list_folder(struct listing *listing, const char *path, struct eden_n
     const struct eden_entry *entries = NULL;
     size_t count = 0;
     struct eden_error error;
-    if (!eden_list(folder, &entries, &count, &error))
+    if (!eden_list(folder, &entries, &count, &error) || !eden_is_complete(folder, &error))
         listing->status = cli_fail_with(*path ? path : listing->invocation->source, &error);
     for (size_t i = 0; i < count; i++) {
         char *inner = path_join(path, entries[i].name);

@@ -50,9 +50,22 @@ int64_t eden_time(const struct eden_tree *tree)
 bool eden_is_source(const struct eden_tree *tree, uint64_t device, uint64_t inode)
 {
     for (size_t i = 0; i < tree->parts.count; i++)
-        if (host_file_is(tree->parts.items[i].file, device, inode))
+        if (tree->parts.items[i].identity.device == device &&
+            tree->parts.items[i].identity.inode == inode)
             return true;
     return tree->host.status.st_dev == device && tree->host.status.st_ino == inode;
+}
+
+bool eden_host_identity(const struct eden_node *node, uint64_t *device, uint64_t *inode)
+{
+    *device = node->identity.device;
+    *inode = node->identity.inode;
+    return *device || *inode;
+}
+
+bool eden_is_private(const struct eden_node *node)
+{
+    return node->is_private;
 }
 
 enum eden_type eden_type(const struct eden_node *node)
@@ -72,13 +85,15 @@ struct eden_node *eden_parent(const struct eden_node *folder)
 
 struct eden_node *eden_layout_file(const struct eden_node *folder, bool with_columns)
 {
-    return folder->type == EDEN_FOLDER ? ((const struct folder *)folder)->layout_files[with_columns]
-                                       : NULL;
+    return folder->type == EDEN_FOLDER
+               ? folder_latest((const struct folder *)folder)->layout_files[with_columns]
+               : NULL;
 }
 
 struct eden_node *eden_archive_file(const struct eden_node *folder)
 {
-    return folder->type == EDEN_FOLDER ? ((const struct folder *)folder)->archive_file : NULL;
+    return folder->type == EDEN_FOLDER ? folder_latest((const struct folder *)folder)->archive_file
+                                       : NULL;
 }
 
 const char *eden_alias_target(const struct eden_node *node)
@@ -99,8 +114,8 @@ static struct folder *filled_folder(struct eden_node *node, struct eden_error *e
     struct error inner;
     if (node->type != EDEN_FOLDER)
         return api_refuse(error, EDEN_WRONG_TYPE, "not a folder");
-    return folder_ensure_filled((struct folder *)node, &inner) ? (struct folder *)node
-                                                               : api_fail(error, &inner);
+    struct folder *folder = folder_refresh((struct folder *)node, &inner);
+    return folder ? folder : api_fail(error, &inner);
 }
 
 bool eden_list(struct eden_node *folder, const struct eden_entry **entries, size_t *count,
@@ -112,10 +127,28 @@ bool eden_list(struct eden_node *folder, const struct eden_entry **entries, size
     return filled != NULL;
 }
 
+/* NULL unless it is a folder that has been filled. */
+static const struct folder *last_listing(const struct eden_node *node)
+{
+    const struct folder *folder = (const struct folder *)node;
+    return node->type == EDEN_FOLDER && atomic_load(&folder->is_filled) ? folder_latest(folder)
+                                                                        : NULL;
+}
+
+bool eden_is_complete(const struct eden_node *folder, struct eden_error *error)
+{
+    const struct folder *filled = last_listing(folder);
+    return !filled || !filled->gap || api_fail(error, filled->gap);
+}
+
 struct eden_node *eden_lookup(struct eden_node *folder, const char *name, struct eden_error *error)
 {
-    const struct folder *filled = filled_folder(folder, error);
+    const struct folder *filled = last_listing(folder);
     struct eden_node *node = filled ? folder_find(filled, name) : NULL;
+    if (!filled || (filled->gap && (!node || node->is_gap))) {
+        filled = filled_folder(folder, error);
+        node = filled ? folder_find(filled, name) : NULL;
+    }
     return node || !filled ? node : api_refuse(error, EDEN_NOT_FOUND, "no such file or folder");
 }
 

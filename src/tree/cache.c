@@ -1,8 +1,14 @@
 #include "tree/cache.h"
 
+#include "base/span.h"
+
+#include <malloc.h>
+
+enum { RETURNED_AT_ONCE = 8 << 20 };
+
 void cache_init(struct cache *cache, size_t budget)
 {
-    *cache = (struct cache){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, budget, 0, {0}};
+    *cache = (struct cache){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, budget, 0, 0, {0}};
     cache->idle.older = cache->idle.newer = &cache->idle;
 }
 
@@ -12,21 +18,41 @@ static void leave_ring(struct cache_slot *slot)
     slot->newer->older = slot->older;
 }
 
+/* Open files can take the heap far past the budget, and free() keeps what lies between live blocks.
+ * Within the budget it is left to be reused, since fresh pages cost more than decoding does. */
+static void return_memory_and_unlock(struct cache *cache)
+{
+    const bool is_due = cache->peak > max_size(cache->used, cache->budget) + RETURNED_AT_ONCE;
+    if (is_due)
+        cache->peak = cache->used;
+    pthread_mutex_unlock(&cache->lock);
+#ifdef __GLIBC__
+    if (is_due)
+        malloc_trim(0);
+#endif
+}
+
+/* Frees the value of a slot that is in no ring, with the lock released meanwhile. */
+static void evict(struct cache *cache, struct cache_slot *slot)
+{
+    struct cache_value *value = slot->value;
+    slot->value = NULL;
+    cache->used -= value->cost;
+    pthread_mutex_unlock(&cache->lock);
+    value->destroy(value);
+    pthread_mutex_lock(&cache->lock);
+}
+
 /* Evicts the oldest until `budget` holds, but stops at `spared`. Unlocks the cache. */
 static void trim_and_unlock(struct cache *cache, size_t budget, const struct cache_slot *spared)
 {
     while (cache->used > budget && cache->idle.newer != &cache->idle &&
            cache->idle.newer != spared) {
         struct cache_slot *oldest = cache->idle.newer;
-        struct cache_value *value = oldest->value;
         leave_ring(oldest);
-        oldest->value = NULL;
-        cache->used -= value->cost;
-        pthread_mutex_unlock(&cache->lock);
-        value->destroy(value);
-        pthread_mutex_lock(&cache->lock);
+        evict(cache, oldest);
     }
-    pthread_mutex_unlock(&cache->lock);
+    return_memory_and_unlock(cache);
 }
 
 struct cache_value *cache_acquire(struct cache *cache, struct cache_slot *slot, cache_maker *make,
@@ -54,6 +80,7 @@ struct cache_value *cache_acquire(struct cache *cache, struct cache_slot *slot, 
         cache->used += value->cost;
     else
         slot->pins--;
+    cache->peak = max_size(cache->peak, cache->used);
     pthread_cond_broadcast(&cache->made);
     trim_and_unlock(cache, cache->budget, NULL);
     return value;
@@ -75,14 +102,19 @@ void cache_release(struct cache *cache, struct cache_slot *slot)
 void cache_discard(struct cache *cache, struct cache_slot *slot)
 {
     pthread_mutex_lock(&cache->lock);
-    struct cache_value *value = --slot->pins == 0 ? slot->value : NULL;
-    if (value) {
-        slot->value = NULL;
-        cache->used -= value->cost;
+    if (--slot->pins == 0)
+        evict(cache, slot);
+    return_memory_and_unlock(cache);
+}
+
+void cache_forget(struct cache *cache, struct cache_slot *slot)
+{
+    pthread_mutex_lock(&cache->lock);
+    if (slot->value) {
+        leave_ring(slot);
+        evict(cache, slot);
     }
     pthread_mutex_unlock(&cache->lock);
-    if (value)
-        value->destroy(value);
 }
 
 void cache_trim(struct cache *cache, size_t bytes)

@@ -30,6 +30,7 @@ struct cache {
     pthread_mutex_t lock;
     pthread_cond_t made;
     size_t budget, used;
+    size_t peak;            /* of `used`, since memory last went back to the system */
     struct cache_slot idle; /* the ends of the ring of slots that are full and not pinned */
 };
 
@@ -44,6 +45,9 @@ void cache_release(struct cache *cache, struct cache_slot *slot);
 
 /* Releases, and frees the value at once unless it is pinned elsewhere. */
 void cache_discard(struct cache *cache, struct cache_slot *slot);
+
+/* Frees any value of a slot that nobody has pinned, so that the slot itself can be freed. */
+void cache_forget(struct cache *cache, struct cache_slot *slot);
 
 /* Evicts the oldest until no more than `bytes` are held, or all that is left is pinned. */
 void cache_trim(struct cache *cache, size_t bytes);

@@ -2,19 +2,35 @@
 
 #include "base/limits.h"
 #include "tree/problem.h"
+#include "tree/stored.h"
+
+#include <stdlib.h>
 
 struct filling {
     struct folder *folder;
     const struct error *failure; /* of the first attempt */
 };
 
-static bool fill_job(struct arena *arena, void *context, struct error *error)
+/* Undoes a filling that nobody has seen. */
+static void empty(struct folder *folder)
 {
-    const struct filling *filling = context;
+    struct eden_tree *tree = folder->node.tree;
+    folder->count = folder->name_count = folder->name_capacity = folder->gap_count = 0;
+    folder->archive_file = folder->layout_files[0] = folder->layout_files[1] = NULL;
+    folder->gap = NULL;
+    atomic_fetch_sub(&tree->node_count, folder->node_count);
+    folder->node_count = 0;
+    folder->arena.bytes = 0;
+    if (!folder->is_repeatable)
+        return;
+    for (; folder->stored; folder->stored = folder->stored->next)
+        cache_forget(&tree->cache, &folder->stored->slot);
+    arena_free(&folder->arena);
+}
+
+static bool add_entries(struct arena *arena, const struct filling *filling, struct error *error)
+{
     struct folder *folder = filling->folder;
-    /* A failed attempt's memory is not freed, since the cache may point to slots in it. */
-    folder->count = folder->name_count = folder->name_capacity = 0;
-    arena->bytes = 0;
     if (filling->failure) {
         problem_add(folder, "error.txt", folder->place, filling->failure);
         return true;
@@ -26,6 +42,27 @@ static bool fill_job(struct arena *arena, void *context, struct error *error)
     if (folder->archive_depth > LIMIT_ARCHIVE_DEPTH)
         arena_over_limit(arena, "archives within archives", LIMIT_ARCHIVE_DEPTH);
     return folder->fill(folder, error);
+}
+
+static bool fill_job(struct arena *arena, void *context, struct error *error)
+{
+    const struct filling *filling = context;
+    struct folder *folder = filling->folder;
+    if (!add_entries(arena, filling, error))
+        return false;
+    if (folder->count)
+        folder->folded =
+            name_index_new(arena, folder->entries, folder->count, sizeof *folder->entries);
+    return true;
+}
+
+static bool attempt(struct folder *folder, const struct error *failure, struct error *error)
+{
+    const bool done =
+        arena_run(&folder->arena, fill_job, &(struct filling){folder, failure}, error);
+    if (!done)
+        empty(folder);
+    return done;
 }
 
 static void enlist(struct folder *folder)
@@ -45,13 +82,55 @@ bool folder_ensure_filled(struct folder *folder, struct error *error)
     pthread_mutex_lock(&folder->lock);
     if (!folder->is_enlisted)
         enlist(folder);
-    bool done = atomic_load(&folder->is_filled) ||
-                arena_run(&folder->arena, fill_job, &(struct filling){folder, NULL}, error);
+    bool done = atomic_load(&folder->is_filled) || attempt(folder, NULL, error);
     if (!done && !error_is_transient(error)) {
         const struct error failure = *error;
-        done = arena_run(&folder->arena, fill_job, &(struct filling){folder, &failure}, error);
+        done = attempt(folder, &failure, error);
     }
     atomic_store(&folder->is_filled, done);
     pthread_mutex_unlock(&folder->lock);
     return done;
+}
+
+struct folder *folder_latest(const struct folder *folder)
+{
+    while (atomic_load(&folder->successor))
+        folder = atomic_load(&folder->successor);
+    return (struct folder *)folder;
+}
+
+/* Keeps the attempt only if it has fewer gaps, so that a lasting error takes no more memory. */
+static void try_successor(struct folder *folder)
+{
+    struct folder *next = calloc(1, folder->size);
+    if (!next)
+        return;
+    memcpy(next, folder, offsetof(struct folder, archive_file));
+    memcpy(next + 1, folder + 1, folder->size - sizeof *folder);
+    next->original = folder->original ? folder->original : folder;
+    next->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    struct error error;
+    if (attempt(next, NULL, &error) && next->gap_count < folder->gap_count) {
+        atomic_store(&next->is_filled, true);
+        enlist(next);
+        atomic_store(&folder->successor, next);
+    } else {
+        empty(next);
+        free(next);
+    }
+}
+
+struct folder *folder_refresh(struct folder *folder, struct error *error)
+{
+    const bool was_filled = atomic_load(&folder->is_filled);
+    if (!folder_ensure_filled(folder, error))
+        return NULL;
+    folder = folder_latest(folder);
+    if (was_filled && folder->gap_count) {
+        pthread_mutex_lock(&folder->lock);
+        if (!atomic_load(&folder->successor))
+            try_successor(folder);
+        pthread_mutex_unlock(&folder->lock);
+    }
+    return folder_latest(folder);
 }

@@ -8,4 +8,10 @@
  * error. */
 bool folder_ensure_filled(struct folder *folder, struct error *error);
 
+/* The folder's newest successor, or the folder itself. */
+struct folder *folder_latest(const struct folder *folder);
+
+/* The newest filling, after a new attempt at any gaps. NULL on a transient error. */
+struct folder *folder_refresh(struct folder *folder, struct error *error);
+
 #endif

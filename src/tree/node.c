@@ -10,17 +10,24 @@ struct name_slot {
     unsigned copies; /* later entries that wanted this name */
 };
 
-static void node_init(struct eden_node *node, struct eden_tree *tree, enum eden_type type)
+static void node_init(struct eden_node *node, struct folder *parent, enum eden_type type)
 {
-    *node = (struct eden_node){tree, type, atomic_fetch_add(&tree->node_count, 1) + 1};
+    struct eden_tree *tree = parent->node.tree;
+    *node = (struct eden_node){.tree = tree,
+                               .type = type,
+                               .is_private = parent->node.is_private,
+                               .id = atomic_fetch_add(&tree->last_id, 1) + 1};
+    parent->node_count++;
+    atomic_fetch_add(&tree->node_count, 1);
 }
 
 void *folder_new(struct folder *parent, size_t size, bool (*fill)(struct folder *, struct error *),
                  const char *place)
 {
     struct folder *folder = arena_array(&parent->arena, 1, size);
-    node_init(&folder->node, parent->node.tree, EDEN_FOLDER);
-    folder->parent = parent;
+    node_init(&folder->node, parent, EDEN_FOLDER);
+    folder->parent = parent->original ? parent->original : parent;
+    folder->size = size;
     folder->fill = fill;
     folder->place = place;
     folder->depth = parent->depth + 1;
@@ -33,7 +40,7 @@ void *file_new(struct folder *parent, size_t size, enum eden_type type, uint64_t
                bool (*open)(struct file *, struct content *, struct error *))
 {
     struct file *file = arena_array(&parent->arena, 1, size);
-    node_init(&file->node, parent->node.tree, type);
+    node_init(&file->node, parent, type);
     atomic_init(&file->size, known_size);
     file->open = open;
     return file;
@@ -97,7 +104,7 @@ void folder_add_numbered(struct folder *folder, const char *number, const char *
     if (!label)
         return;
     struct alias *alias = ARENA_NEW(&folder->arena, struct alias, 1);
-    node_init(&alias->node, folder->node.tree, EDEN_ALIAS);
+    node_init(&alias->node, folder, EDEN_ALIAS);
     alias->target = name;
     folder->entries[folder->count - 1].alias = number;
     remember_name(folder, number, &alias->node);
@@ -107,8 +114,14 @@ struct eden_node *folder_find(const struct folder *folder, const char *name)
 {
     if (folder_has(folder, name))
         return find_slot(folder->names, folder->name_capacity, name)->node;
-    for (size_t i = 0; i < folder->count; i++)
-        if (text_compare_folded(folder->entries[i].name, name) == 0)
-            return folder->entries[i].node;
-    return NULL;
+    const struct name_index named = name_index_find(folder->folded, name);
+    return named.count ? ((const struct eden_entry *)named.items[0])->node : NULL;
+}
+
+void folder_note_gap(struct folder *folder, const struct error *error)
+{
+    if (error->cause == CAUSE_MEMORY)
+        arena_abandon(&folder->arena, error);
+    if (!folder->gap_count++)
+        folder->gap = memcpy(ARENA_NEW(&folder->arena, struct error, 1), error, sizeof *error);
 }

@@ -1,6 +1,9 @@
 /*
  * The lazy tree. A folder is filled once, on first use, into an arena of its own. Nodes then live
  * as long as the tree; only what they make is cached and evicted.
+ *
+ * A gap is something that a transient error kept out of a listing. A folder with gaps is filled
+ * again into a copy, its successor, so that the listing that was handed out stays valid.
  */
 #ifndef TREE_NODE_H
 #define TREE_NODE_H
@@ -17,7 +20,10 @@
 struct eden_node {
     struct eden_tree *tree;
     enum eden_type type;
+    bool is_private; /* as is all that is made from it */
+    bool is_gap;     /* it stands for what could not be read, so looking it up tries again */
     uint64_t id;
+    struct identity identity;
 };
 
 /* Embedded first in a struct that says what to fill it with. */
@@ -30,9 +36,14 @@ struct folder {
     /* Whether a name in it could end in this extension. NULL if any could. */
     bool (*may_hold)(const struct folder *folder, const char *extension);
     unsigned depth, archive_depth;
+    size_t size; /* of the larger struct */
+    /* `fill` keeps nothing from one attempt to the next, so a failed one can be freed. */
+    bool is_repeatable;
+    struct folder *original; /* of a successor */
+
+    /* Everything from here on is the state of one filling, and is zero before it. */
     struct eden_node *archive_file;    /* of a PAK, once it is filled */
     struct eden_node *layout_files[2]; /* of an archive with models: plain, and with columns */
-
     pthread_mutex_t lock;
     atomic_bool is_filled;
     bool is_enlisted; /* in the tree's `filled` list */
@@ -41,6 +52,12 @@ struct folder {
     size_t count;
     struct name_slot *names; /* a hash table of entries and aliases */
     size_t name_count, name_capacity;
+    struct name_index folded; /* of the entries */
+    struct stored *stored;    /* the list of those in its arena */
+    size_t node_count;        /* in its arena */
+    size_t gap_count;
+    const struct error *gap; /* the cause of the first */
+    _Atomic(struct folder *) successor;
     struct folder *next_filled;
 };
 
@@ -53,7 +70,7 @@ struct eden_tree {
     struct folder top; /* holds the root, and is never listed */
     struct folder *root;
     struct members parts; /* if the source is a cue sheet, the files that it names */
-    atomic_uint_least64_t node_count;
+    atomic_uint_least64_t node_count, last_id;
     pthread_mutex_t lock;  /* guards `filled` and `open_files` */
     struct folder *filled; /* the folders whose arenas are in use, newest first */
     struct eden_file *open_files;
@@ -91,6 +108,10 @@ const char *folder_add(struct folder *folder, const char *name, struct eden_node
 /* "NUMBER_label", which also answers to NUMBER; or just NUMBER with no label. */
 void folder_add_numbered(struct folder *folder, const char *number, const char *label,
                          struct folder *child);
+
+/* For a repeatable folder's `fill`: what this error concerns is left out for now. */
+void folder_note_gap(struct folder *folder, const struct error *error);
+
 bool folder_has(const struct folder *folder, const char *name);
 
 /* In a filled folder: the exact name, else one that differs in ASCII case, else NULL. */

@@ -85,7 +85,9 @@ struct stored *stored_new(struct folder *folder, const struct source *origin,
                               origin,
                               problem,
                               &folder->node.tree->cache,
-                              {0}};
+                              {0},
+                              folder->stored};
+    folder->stored = stored;
     return stored;
 }
 

@@ -25,6 +25,7 @@ struct stored {
     const struct error *problem; /* damage that the index already shows, or NULL */
     struct cache *cache;
     struct cache_slot slot;
+    struct stored *next; /* of the same folder */
 };
 
 struct stored *stored_new(struct folder *folder, const struct source *origin,

@@ -39,8 +39,13 @@ void tree_close(struct eden_tree *tree)
         file_close(tree->open_files);
     cache_destroy(&tree->cache);
     /* Newest first: a folder lies in the arena of one that was filled before it. */
-    for (struct folder *folder = tree->filled; folder; folder = folder->next_filled)
+    while (tree->filled) {
+        struct folder *folder = tree->filled;
+        tree->filled = folder->next_filled;
         arena_free(&folder->arena);
+        if (folder->original)
+            free(folder);
+    }
     arena_free(&tree->top.arena);
     host_close(&tree->host);
     free(tree);

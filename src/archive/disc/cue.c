@@ -34,11 +34,13 @@ static const struct member *find_member(struct arena *arena, const struct member
                                         const char *name)
 {
     const struct member *found = members_find(members, name);
-    for (size_t i = 0; !found && i < members->count; i++) {
+    bool is_ascii = true;
+    for (const char *c = name; *c; c++)
+        is_ascii &= (uint8_t)*c < 0x80;
+    for (size_t i = 0; !found && !is_ascii && i < members->count; i++) {
         const struct member *member = &members->items[i];
         const struct span bytes = {(const uint8_t *)member->name, strlen(member->name)};
-        if (text_compare_folded(member->name, name) == 0 ||
-            text_compare_folded(text_decode(arena, bytes, "CP1252", ' '), name) == 0)
+        if (text_compare_folded(text_decode(arena, bytes, "CP1252", ' '), name) == 0)
             found = member;
     }
     return found;
@@ -65,11 +67,16 @@ static const struct member *find_file(struct arena *arena, const struct members 
             found = member;
         else if (!member || !member->folder)
             break;
-        else if (!member->folder->list(member->folder, arena, &members, &error) &&
-                 error_is_transient(&error))
-            arena_abandon(arena, &error);
+        else if (!catalog_search(member->folder, arena, &members, &error)) {
+            if (error_is_transient(&error))
+                arena_abandon(arena, &error);
+            break;
+        }
     }
-    return found && !found->folder ? found : find_member(arena, beside, base_name(path));
+    found = found && !found->folder ? found : find_member(arena, beside, base_name(path));
+    if (found && found->problem && error_is_transient(found->problem))
+        arena_abandon(arena, found->problem);
+    return found;
 }
 
 /* Where the track's INDEX 01 is in its file. Earlier tracks there may have other sector sizes. */
@@ -142,27 +149,39 @@ static bool read_sheet(struct arena *arena, const struct source *source, struct 
            cue_sheet_parse(text_decode_file(arena, bytes, "CP1252"), sheet, error);
 }
 
-bool cue_open(struct arena *arena, const struct source *sheet_source, const struct catalog *beside,
-              const struct catalog **root, struct members *parts, struct error *error)
+bool cue_find_parts(struct arena *arena, const struct source *sheet_source,
+                    const struct catalog *beside, struct members *parts, struct error *error)
 {
     struct cue_sheet sheet = {0};
-    struct members neighbours = {0};
+    struct members neighbours;
     if (!read_sheet(arena, sheet_source, &sheet, error) ||
-        !beside->list(beside, arena, &neighbours, error))
+        !catalog_search(beside, arena, &neighbours, error))
+        return false;
+    for (uint32_t i = 0; i < sheet.count; i++) {
+        const struct member *bin = find_file(arena, &neighbours, sheet.tracks[i].file);
+        if (bin && bin->file)
+            *members_add(arena, parts, NULL) = *bin;
+    }
+    return true;
+}
+
+bool cue_open(struct arena *arena, const struct source *sheet_source, const struct catalog *beside,
+              const struct catalog **root, struct error *error)
+{
+    struct cue_sheet sheet = {0};
+    struct members neighbours;
+    if (!read_sheet(arena, sheet_source, &sheet, error) ||
+        !catalog_search(beside, arena, &neighbours, error))
         return false;
     struct disc *disc = ARENA_NEW(arena, struct disc, 1);
     disc->catalog.list = list_disc;
     bool has_content = false;
     const struct member *bin = NULL;
-    *parts = (struct members){0};
     for (uint32_t i = 0; i < sheet.count; i++) {
         const struct cue_track *track = &sheet.tracks[i];
         const struct source *bytes = NULL;
-        if (!i || track[-1].file != track->file) {
+        if (!i || track[-1].file != track->file)
             bin = find_file(arena, &neighbours, track->file);
-            if (bin && bin->file)
-                *members_add(arena, parts, NULL) = *bin;
-        }
         const bool whole = open_track(arena, &sheet, i, bin, &bytes, error);
         has_content |= bytes != NULL;
         if (track->is_audio) {

@@ -218,8 +218,6 @@ static bool list_folder(const struct catalog *catalog, struct arena *arena, stru
         } else if (!(span_u8(record, RECORD_FLAGS) & FLAG_FOLDER
                          ? describe_folder(arena, folder, record, member, error)
                          : describe_file(arena, volume, record, member, error))) {
-            if (error_is_transient(error))
-                return false;
             member_set_problem(arena, member, error);
         }
     }

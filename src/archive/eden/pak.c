@@ -68,9 +68,11 @@ static void lay_out_multibloc(struct pak *pak, struct span descriptors)
 
 static bool fills_block(const struct pak_block *block, const struct pak_table *table)
 {
-    for (uint32_t i = 0; i < table->count; i++)
-        if (table->records[i].problem || table->records[i].stored_size == 0)
+    for (uint32_t i = 0; i < table->count; i++) {
+        const struct error *problem = table->records[i].problem;
+        if ((problem && problem->cause != CAUSE_LIMIT) || table->records[i].stored_size == 0)
             return false;
+    }
     const struct pak_record *last = &table->records[table->count - 1];
     return align_up(last->offset + last->stored_size, PAK_SECTOR) ==
            align_up(block->offset + block->size, PAK_SECTOR);
@@ -112,6 +114,7 @@ static bool sample_crcs(const struct pak_table *table, struct evidence *evidence
 struct trial {
     const struct pak *pak;
     struct evidence evidence;
+    struct error *unread; /* set to the error of a block that could not be read */
 };
 
 static bool gather_evidence(struct arena *arena, void *context, struct error *error)
@@ -127,21 +130,22 @@ static bool gather_evidence(struct arena *arena, void *context, struct error *er
         struct pak_table table;
         const bool readable = pak_read_table(arena, pak, i, &table, error);
         if (!readable && error_is_transient(error))
-            return false;
+            *trial->unread = *error;
         sampled += !readable || table.count;
         if (!readable || !table.count)
             continue;
         evidence->filled_blocks += fills_block(&pak->blocks[i], &table);
         if (!sample_crcs(&table, evidence, &bytes_read, error))
-            return false;
+            *trial->unread = *error;
     }
     return true;
 }
 
 /* Zero rejects. The layouts that even the research left untested need a matching CRC. */
-static bool score_layout(const struct pak *pak, uint32_t *score, struct error *error)
+static bool score_layout(const struct pak *pak, uint32_t *score, struct error *unread,
+                         struct error *error)
 {
-    struct trial trial = {.pak = pak};
+    struct trial trial = {.pak = pak, .unread = unread};
     struct arena scratch = {0};
     const bool done = arena_run(&scratch, gather_evidence, &trial, error);
     arena_free(&scratch);
@@ -160,6 +164,7 @@ static bool choose_layout(struct arena *arena, struct pak *pak, struct span desc
     struct pak candidate = *pak;
     uint32_t best = 0;
     bool tied = false;
+    struct error unread = {0};
     for (int apart = 0; apart <= may_be_apart; apart++) {
         candidate.leaders_apart = apart;
         candidate.blocks = ARENA_NEW(arena, struct pak_block, pak->block_count);
@@ -170,7 +175,7 @@ static bool choose_layout(struct arena *arena, struct pak *pak, struct span desc
         for (size_t i = 0; i < COUNT_OF(record_sizes); i++) {
             uint32_t score = 0;
             candidate.record_size = record_sizes[i];
-            if (!score_layout(&candidate, &score, error))
+            if (!score_layout(&candidate, &score, &unread, error))
                 return false;
             tied = score == best || (tied && score < best);
             if (score > best) {
@@ -178,6 +183,11 @@ static bool choose_layout(struct arena *arena, struct pak *pak, struct span desc
                 *pak = candidate;
             }
         }
+    }
+    /* A matching CRC settles the layout. Anything less might be overturned by the unread block. */
+    if (unread.cause && (tied || best <= SAMPLED_BLOCKS)) {
+        *error = unread;
+        return false;
     }
     return !tied || fail(error, CAUSE_FOREIGN, "no PAK: its blocks fit %s record layout",
                          best ? "more than one" : "neither");

@@ -83,9 +83,25 @@ static bool open_entry(struct arena *arena, const struct source *archive,
            unpack_file(&file->source, NULL, error);
 }
 
+static void describe_file(struct arena *arena, const struct source *archive,
+                          const struct zap_entry *entry, struct member *member)
+{
+    struct zap_file *file = ARENA_NEW(arena, struct zap_file, 1);
+    struct error error;
+    member->file = &file->source;
+    if (open_entry(arena, archive, entry, file, &error))
+        return;
+    if (error.cause == CAUSE_MEMORY)
+        arena_abandon(arena, &error);
+    member_set_problem(arena, member, &error);
+}
+
 static bool list_folder(const struct catalog *catalog, struct arena *arena, struct members *out,
                         struct error *error)
 {
+    (void)error;
+    /* zap_open() has bounded the entries, and the note about their names may be one more. */
+    out->is_unbounded = true;
     const struct zap_folder *folder = (const struct zap_folder *)catalog;
     for (size_t i = 0; i < folder->count;) {
         const struct zap_entry *entry = &folder->entries[i++];
@@ -104,13 +120,7 @@ static bool list_folder(const struct catalog *catalog, struct arena *arena, stru
             member->folder = &inner->catalog;
             continue;
         }
-        struct zap_file *file = ARENA_NEW(arena, struct zap_file, 1);
-        member->file = &file->source;
-        if (!open_entry(arena, folder->file, entry, file, error)) {
-            if (error_is_transient(error))
-                return false;
-            member_set_problem(arena, member, error);
-        }
+        describe_file(arena, folder->file, entry, member);
     }
     if (folder->naming_problem)
         members_add(arena, out, "names")->problem = folder->naming_problem;
@@ -191,7 +201,7 @@ bool zap_open(struct arena *arena, const struct source *file, const struct catal
     if (span_u32(header, ZAP_VERSION) != KNOWN_VERSION)
         return fail(error, CAUSE_VERSION, "ZAP version 0x%X is unknown",
                     span_u32(header, ZAP_VERSION));
-    if (count >= LIMIT_ENTRIES)
+    if (count > LIMIT_ENTRIES)
         return fail(error, CAUSE_LIMIT, "%u ZAP entries are past the limit of %d", count,
                     LIMIT_ENTRIES);
     struct span offsets;
@@ -227,18 +237,22 @@ bool zap_open(struct arena *arena, const struct source *file, const struct catal
     return true;
 }
 
-bool zap_find(struct arena *arena, const struct catalog *root, const char *name,
-              struct member *found, struct error *error)
+size_t zap_count(const struct catalog *root)
+{
+    return ((const struct zap_folder *)root)->count;
+}
+
+const char *zap_name(const struct catalog *root, size_t index)
+{
+    const char *path = ((const struct zap_folder *)root)->entries[index].path;
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+struct member zap_member(struct arena *arena, const struct catalog *root, size_t index)
 {
     const struct zap_folder *folder = (const struct zap_folder *)root;
-    for (const struct zap_entry *entry = folder->entries;
-         folder->count && entry < folder->entries + folder->count; entry++) {
-        const char *slash = strrchr(entry->path, '/');
-        if (text_compare_folded(slash ? slash + 1 : entry->path, name) != 0)
-            continue;
-        struct zap_file *file = ARENA_NEW(arena, struct zap_file, 1);
-        *found = (struct member){.name = slash ? slash + 1 : entry->path, .file = &file->source};
-        return open_entry(arena, folder->file, entry, file, error);
-    }
-    return fail(error, CAUSE_MISSING, "the ZAP holds no %s", name);
+    struct member member = {.name = zap_name(root, index)};
+    describe_file(arena, folder->file, &folder->entries[index], &member);
+    return member;
 }

@@ -10,8 +10,10 @@ bool zap_has_magic(struct span head);
 bool zap_open(struct arena *arena, const struct source *file, const struct catalog **root,
               struct error *error);
 
-/* The first entry of this name in any folder and any ASCII case. No other entry is read. */
-bool zap_find(struct arena *arena, const struct catalog *root, const char *name,
-              struct member *found, struct error *error);
+/* The files of all folders by number, in the order of their paths. A name has no folder in it. */
+size_t zap_count(const struct catalog *root);
+const char *zap_name(const struct catalog *root, size_t index);
+/* Reads no other entry. */
+struct member zap_member(struct arena *arena, const struct catalog *root, size_t index);
 
 #endif

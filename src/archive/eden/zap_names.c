@@ -3,6 +3,8 @@
 #include "base/limits.h"
 
 enum { COUNT_LEB128 = 0 };
+/* As many folders as a path has room for, and an extension. The tree shows the first 32 levels. */
+enum { DEEPEST_GROUP = LIMIT_PATH_BYTES / 2 + 1 };
 
 /* One guess at the tree's form. Eden's later BNK archives are LEB128, direct, and signed (0x80). */
 struct form {
@@ -52,16 +54,24 @@ static bool is_extension(struct span text)
            !memchr(text.data, '/', text.size);
 }
 
+static struct zap_name name_in(struct zap_name *folder, struct span stem, struct span extension)
+{
+    struct zap_name name = {folder, stem, extension, NULL, folder ? folder->unprintable : 0};
+    for (size_t i = 0; i < stem.size; i++)
+        name.unprintable += stem.data[i] < ' ';
+    return name;
+}
+
 static bool read_node(struct walk *walk, struct zap_name *folder, struct span extension, int depth)
 {
-    if (walk->at >= walk->tree.size || depth > LIMIT_FOLDER_DEPTH)
+    if (walk->at >= walk->tree.size || depth > DEEPEST_GROUP)
         return false;
     const uint8_t lead = walk->tree.data[walk->at++];
     struct span text;
     if (lead < walk->form.first_group_byte) {
         if (walk->count == walk->wanted || !read_text(walk, lead, &text))
             return false;
-        walk->names[walk->count++] = (struct zap_name){folder, text, extension, NULL};
+        walk->names[walk->count++] = name_in(folder, text, extension);
         return true;
     }
     uint32_t children = 0;
@@ -71,7 +81,7 @@ static bool read_node(struct walk *walk, struct zap_name *folder, struct span ex
         extension = text;
     } else {
         struct zap_name *inner = ARENA_NEW(walk->arena, struct zap_name, 1);
-        *inner = (struct zap_name){.parent = folder, .stem = text};
+        *inner = name_in(folder, text, (struct span){0});
         folder = inner;
     }
     const uint32_t first = walk->count;
@@ -112,12 +122,8 @@ static bool same_name(const struct zap_name *a, const struct zap_name *b)
 static size_t count_unprintable(const struct zap_name *names, uint32_t count)
 {
     size_t total = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        total += names[i].stem.size == 0;
-        for (const struct zap_name *part = &names[i]; part; part = part->parent)
-            for (size_t k = 0; k < part->stem.size; k++)
-                total += part->stem.data[k] < ' ';
-    }
+    for (uint32_t i = 0; i < count; i++)
+        total += names[i].unprintable + (names[i].stem.size == 0);
     return total;
 }
 

@@ -9,7 +9,8 @@
 struct zap_name {
     struct zap_name *parent;
     struct span stem, extension;
-    const char *path; /* of a folder, for the caller to remember */
+    const char *path;   /* of a folder, for the caller to remember */
+    size_t unprintable; /* control characters in the stems of the whole path */
 };
 
 /* One name for each entry, or NULL unless every form that uses up the tree gives the same names. */

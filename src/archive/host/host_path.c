@@ -2,9 +2,12 @@
 
 #include "base/span.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/openat2.h>
 #include <stdio.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { MOST_LINKS = 40 };
@@ -38,10 +41,30 @@ static struct route route_to(const struct host *host, const char *path)
     return route;
 }
 
-static bool path_status(const struct host *host, const char *path, struct stat *status)
+static void close_keeping_errno(int descriptor)
+{
+    const int problem = errno;
+    close(descriptor);
+    errno = problem;
+}
+
+/* Any component may have become a symlink since the path was resolved, so none is followed. */
+static int open_path(const struct host *host, const char *path, int flags, struct stat *status)
 {
     const struct route route = route_to(host, path);
-    return fstatat(route.folder, route.rest, status, AT_SYMLINK_NOFOLLOW) == 0;
+    const struct open_how how = {.flags = (unsigned)(flags | O_NOFOLLOW | O_CLOEXEC),
+                                 .resolve = RESOLVE_NO_SYMLINKS};
+    const int descriptor = (int)syscall(SYS_openat2, route.folder, route.rest, &how, sizeof how);
+    if (descriptor < 0 || fstat(descriptor, status) == 0)
+        return descriptor;
+    close_keeping_errno(descriptor);
+    return -1;
+}
+
+static bool path_status(const struct host *host, const char *path, struct stat *status)
+{
+    const int descriptor = open_path(host, path, O_PATH, status);
+    return descriptor >= 0 && close(descriptor) == 0;
 }
 
 static void drop_last_component(char *path)
@@ -63,8 +86,12 @@ static bool expand_link(const struct host *host, char path[PATH_MAX], const char
                         char pending[PATH_MAX])
 {
     char target[PATH_MAX];
-    const struct route route = route_to(host, path);
-    const ssize_t length = readlinkat(route.folder, route.rest, target, sizeof target);
+    struct stat status;
+    const int link = open_path(host, path, O_PATH, &status);
+    if (link < 0)
+        return false;
+    const ssize_t length = readlinkat(link, "", target, sizeof target);
+    close_keeping_errno(link);
     if (length <= 0)
         return false;
     errno = ENAMETOOLONG;
@@ -108,14 +135,66 @@ bool host_path_resolve(const struct host *host, const char *folder, const char *
     return true;
 }
 
+bool host_path_is_shut(const struct host *host, const char *path, bool *is_shut)
+{
+    const mode_t searchable = S_IXGRP | S_IXOTH;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", path);
+    *is_shut = false;
+    for (drop_last_component(folder); !host_path_is_within(host->home.path, folder);
+         drop_last_component(folder)) {
+        struct stat status;
+        if (!path_status(host, folder, &status))
+            return false;
+        *is_shut |= (status.st_mode & searchable) != searchable;
+    }
+    return true;
+}
+
 bool host_path_is_readable(const struct host *host, const char *path)
 {
     const struct route route = route_to(host, path);
     return faccessat(route.folder, route.rest, R_OK, AT_EACCESS) == 0;
 }
 
-int host_path_open(const struct host *host, const char *path, int flags)
+static bool is_same(const struct stat *a, const struct stat *b)
 {
-    const struct route route = route_to(host, path);
-    return openat(route.folder, route.rest, flags | O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool find_renamed(const struct host *host, const struct host_place *place,
+                         char path[PATH_MAX])
+{
+    struct stat status;
+    const int folder = host_place_open(host, place->parent, O_DIRECTORY, path, &status);
+    DIR *stream = folder < 0 ? NULL : fdopendir(folder);
+    if (!stream) {
+        if (folder >= 0)
+            close(folder);
+        return false;
+    }
+    const struct dirent *entry = readdir(stream);
+    while (entry && (entry->d_ino != place->seen.st_ino || strcmp(entry->d_name, "..") == 0))
+        entry = readdir(stream);
+    const bool is_found = entry && append_component(path, entry->d_name, strlen(entry->d_name));
+    closedir(stream);
+    return is_found;
+}
+
+int host_place_open(const struct host *host, const struct host_place *place, int flags,
+                    char path[PATH_MAX], struct stat *status)
+{
+    flags |= O_RDONLY | O_NONBLOCK;
+    const int descriptor = open_path(host, place->path, flags, status);
+    const int problem = errno;
+    const bool is_gone = descriptor < 0 ? errno == ENOENT || errno == ENOTDIR || errno == ELOOP
+                                        : !is_same(status, &place->seen);
+    if (is_gone && place->parent && find_renamed(host, place, path)) {
+        if (descriptor >= 0)
+            close(descriptor);
+        return open_path(host, path, flags, status);
+    }
+    snprintf(path, PATH_MAX, "%s", place->path);
+    errno = problem;
+    return descriptor;
 }

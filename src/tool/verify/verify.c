@@ -152,6 +152,8 @@ static json_t *begin_archive(struct verification *verification, struct place pla
     for (size_t i = 0; i < json_array_size(blocks); i++)
         add_to_count(totals, "occupied_blocks",
                      json_object_get(json_array_get(blocks, i), "folder") != NULL);
+    if (*text_at(info, "label_problem"))
+        add_problem((struct place){archive, place.path}, "labels", text_at(info, "label_problem"));
     struct eden_error error;
     json_t *checksum = checksum_try_candidates(eden_archive_file(folder), info, &error);
     if (checksum)

@@ -4,6 +4,7 @@
 #include "export/wav.h"
 #include "tree/folders/pak_folder.h"
 #include "tree/folders/resource_folder.h"
+#include "tree/folders/scripts.h"
 #include "tree/problem.h"
 
 #include <stdlib.h>
@@ -22,43 +23,78 @@ struct listed {
     bool is_added;
 };
 
+/* Marks the entries from `first` on, which all come from one member. */
+static void mark_entries(struct folder *folder, size_t first, bool is_private, bool is_gap)
+{
+    for (size_t i = first; i < folder->count; i++) {
+        folder->entries[i].node->is_private |= is_private;
+        folder->entries[i].node->is_gap = is_gap;
+    }
+}
+
 static void add_member(struct folder *folder, struct member *member, struct listed *item)
 {
+    struct eden_node *node = NULL;
     item->is_added = true;
     if (member->folder) {
-        item->name = folder_add(folder, item->name,
-                                &catalog_folder_new(folder, item->name, member->folder)->node);
+        node = &catalog_folder_new(folder, item->name, member->folder)->node;
     } else if (member->file) {
         const struct source *bytes =
             member->is_cd_audio ? wav_wrap(&folder->arena, member->file, CD_RATE, CD_CHANNELS)
                                 : member->file;
         item->stored = stored_new(folder, bytes, member->problem);
-        item->name = folder_add(
-            folder, item->name,
-            stored_file_of(folder, member->is_cd_audio ? EDEN_DECODED : EDEN_STORED, item->stored));
+        node =
+            stored_file_of(folder, member->is_cd_audio ? EDEN_DECODED : EDEN_STORED, item->stored);
         /* So that a neighbour that needs it, such as a cue sheet, also reads through the cache. */
         member->file = &item->stored->source;
+    } else {
+        return;
     }
+    node->identity = member->identity;
+    item->name = folder_add(folder, item->name, node);
+    mark_entries(folder, folder->count - 1, member->is_private,
+                 member->problem && error_is_transient(member->problem));
 }
 
-static bool add_derived(struct folder *folder, const struct member *member,
-                        const struct listed *item, const struct catalog *beside,
-                        struct error *error)
+static bool add_derived(struct folder *folder, const struct listed *item,
+                        const struct holding *holding, bool *is_private, struct error *error)
 {
-    const struct holding holding = {member->name, member->file, beside,
-                                    folder->node.tree->options.ignore_crc};
     const struct container *container = NULL;
-    if (!containers_identify(&holding, &container, error))
+    if (!containers_identify(holding, &container, error) ||
+        (container && !containers_check_parts(holding, container, is_private, error)))
         return false;
     if (container) {
         folder_add(folder, text_join_name(&folder->arena, item->name, strlen(item->name), ".d"),
-                   &container_folder_new(folder, item->name, container, &holding, NULL)->node);
+                   &container_folder_new(folder, item->name, container, holding, NULL)->node);
         return true;
     }
     struct resource *resource = resource_of_file(folder, item->name, item->stored, error);
     if (resource && resource->format)
         resource_add_beside(folder, item->name, resource);
     return resource != NULL;
+}
+
+/* Adds what decodes from a member, or the reason why nothing does. */
+static void add_beside(struct folder *folder, const struct member *member,
+                       const struct listed *item, struct holding holding)
+{
+    const size_t first = folder->count;
+    const struct error *problem = member->problem;
+    bool is_private = member->is_private;
+    struct error error;
+    holding.name = member->name;
+    holding.file = member->file;
+    if (member->file && !problem && !member->is_cd_audio &&
+        !add_derived(folder, item, &holding, &is_private, &error))
+        problem = &error;
+    const bool is_gap = problem && error_is_transient(problem);
+    if (is_gap)
+        folder_note_gap(folder, problem);
+    if (problem)
+        problem_add(folder,
+                    text_join_name(&folder->arena, item->name, strlen(item->name), ".error.txt"),
+                    item->name, problem);
+    mark_entries(folder, first, is_private, is_gap);
 }
 
 static int compare_entries(const void *a, const void *b)
@@ -84,18 +120,11 @@ static bool add_members(struct folder *folder, const struct catalog *catalog, st
         if (!items[i].is_added)
             add_member(folder, &members.items[i], &items[i]);
 
-    const struct catalog *beside = catalog_of_members(arena, members);
-    for (size_t i = 0; i < members.count; i++) {
-        const struct member *member = &members.items[i];
-        const char *name = items[i].name;
-        const bool has_failed = member->file && !member->problem && !member->is_cd_audio &&
-                                !add_derived(folder, member, &items[i], beside, error);
-        if (has_failed && error->cause == CAUSE_MEMORY)
-            return false;
-        if (has_failed || member->problem)
-            problem_add(folder, text_join_name(arena, name, strlen(name), ".error.txt"), name,
-                        has_failed ? error : member->problem);
-    }
+    struct holding holding = {.beside = catalog_of_members(arena, members),
+                              .ignore_crc = folder->node.tree->options.ignore_crc};
+    holding.scripts = scripts_new(folder, holding.beside);
+    for (size_t i = 0; i < members.count; i++)
+        add_beside(folder, &members.items[i], &items[i], holding);
     if (folder->count)
         qsort(folder->entries, folder->count, sizeof *folder->entries, compare_entries);
     return true;
@@ -110,6 +139,7 @@ struct folder *catalog_folder_new(struct folder *parent, const char *place,
                                   const struct catalog *catalog)
 {
     struct catalog_folder *self = folder_new(parent, sizeof *self, fill_catalog, place);
+    self->folder.is_repeatable = true;
     self->catalog = catalog;
     return &self->folder;
 }
@@ -119,16 +149,17 @@ struct container_folder {
     const struct container *container;
     struct holding holding;
     struct contents contents;
-    bool is_open;
+    bool is_open; /* from the start, so that `contents` lies in another arena */
 };
 
 static bool fill_container(struct folder *folder, struct error *error)
 {
     struct container_folder *self = (struct container_folder *)folder;
-    self->is_open = self->is_open ||
-                    self->container->open(&folder->arena, &self->holding, &self->contents, error);
-    if (!self->is_open)
-        return false;
+    if (!self->is_open) {
+        self->contents = (struct contents){0};
+        if (!self->container->open(&folder->arena, &self->holding, &self->contents, error))
+            return false;
+    }
     return self->contents.catalog
                ? add_members(folder, self->contents.catalog, error)
                : pak_folder_fill(folder, &self->contents.pak, &self->holding, error);
@@ -140,6 +171,7 @@ struct folder *container_folder_new(struct folder *parent, const char *place,
 {
     struct container_folder *self = folder_new(parent, sizeof *self, fill_container, place);
     self->folder.archive_depth++;
+    self->folder.is_repeatable = true;
     self->container = container;
     self->holding = *holding;
     self->is_open = contents != NULL;

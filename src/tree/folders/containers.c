@@ -54,18 +54,21 @@ static bool open_iso(struct arena *arena, const struct holding *holding, struct 
 static bool open_cue(struct arena *arena, const struct holding *holding, struct contents *contents,
                      struct error *error)
 {
-    return cue_open(arena, holding->file, holding->beside, &contents->catalog, &contents->parts,
-                    error);
+    return cue_open(arena, holding->file, holding->beside, &contents->catalog, error);
 }
 
 static const struct container containers[] = {
-    {is_chd, refuse_chd}, {is_zap, open_zap},       {NULL, open_pak},
-    {NULL, open_iso},     {cue_is_sheet, open_cue},
+    {is_chd, refuse_chd, NULL},
+    {is_zap, open_zap, NULL},
+    {NULL, open_pak, NULL},
+    {NULL, open_iso, NULL},
+    {cue_is_sheet, open_cue, cue_find_parts},
 };
 
 struct identification {
     const struct holding *holding;
     const struct container *found;
+    bool has_private_part;
 };
 
 static bool identify_job(struct arena *arena, void *context, struct error *error)
@@ -73,8 +76,14 @@ static bool identify_job(struct arena *arena, void *context, struct error *error
     struct identification *job = context;
     uint8_t bytes[HEAD_BYTES];
     struct span head;
-    if (!source_peek(job->holding->file, 0, bytes, sizeof bytes, &head, error))
+    /* The head reaches into a PAK's first blocks, whose loss must not cost the others. */
+    struct error unread = {0};
+    if (!source_peek(job->holding->file, 0, bytes, sizeof bytes, &head, &unread))
+        head.size = 0;
+    if (unread.cause && unread.cause != CAUSE_SYSTEM) {
+        *error = unread;
         return false;
+    }
     for (const struct container *container = containers;
          container < containers + COUNT_OF(containers); container++) {
         struct contents contents;
@@ -87,17 +96,46 @@ static bool identify_job(struct arena *arena, void *context, struct error *error
             return !error_is_transient(error);
         }
     }
+    if (unread.cause)
+        *error = unread;
+    return !unread.cause;
+}
+
+static bool parts_job(struct arena *arena, void *context, struct error *error)
+{
+    struct identification *job = context;
+    struct members parts = {0};
+    if (!job->found->find_parts(arena, job->holding->file, job->holding->beside, &parts, error))
+        return false;
+    for (size_t i = 0; i < parts.count; i++)
+        job->has_private_part |= parts.items[i].is_private;
     return true;
+}
+
+/* Fails only on a transient error. */
+static bool run(arena_job *work, struct identification *job, struct error *error)
+{
+    struct arena scratch = {0};
+    error->cause = CAUSE_NONE;
+    const bool done = arena_run(&scratch, work, job, error);
+    arena_free(&scratch);
+    return done || !error_is_transient(error);
 }
 
 bool containers_identify(const struct holding *holding, const struct container **found,
                          struct error *error)
 {
-    struct identification job = {holding, NULL};
-    struct arena scratch = {0};
-    error->cause = CAUSE_NONE;
-    const bool done = arena_run(&scratch, identify_job, &job, error);
-    arena_free(&scratch);
+    struct identification job = {holding, NULL, false};
+    const bool done = run(identify_job, &job, error);
     *found = job.found;
-    return done || !error_is_transient(error);
+    return done;
+}
+
+bool containers_check_parts(const struct holding *holding, const struct container *container,
+                            bool *is_private, struct error *error)
+{
+    struct identification job = {holding, container, false};
+    const bool done = !container->find_parts || run(parts_job, &job, error);
+    *is_private |= job.has_private_part;
+    return done;
 }

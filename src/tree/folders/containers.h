@@ -12,13 +12,13 @@ struct holding {
     const struct source *file;
     const struct catalog *beside;
     bool ignore_crc;
+    struct folder *scripts; /* from scripts_new(), for the same `beside` */
 };
 
 /* Either a PAK or a folder of files. */
 struct contents {
     struct pak pak;
     const struct catalog *catalog;
-    struct members parts; /* the files beside it that it is made of */
 };
 
 struct container {
@@ -27,10 +27,17 @@ struct container {
     bool (*recognise)(struct arena *arena, struct span head);
     bool (*open)(struct arena *arena, const struct holding *holding, struct contents *contents,
                  struct error *error);
+    /* Adds the files beside it that it is made of. NULL for a format that is one file. */
+    bool (*find_parts)(struct arena *arena, const struct source *file, const struct catalog *beside,
+                       struct members *parts, struct error *error);
 };
 
 /* Sets `found` to NULL if the file is no container. Fails only on a transient error. */
 bool containers_identify(const struct holding *holding, const struct container **found,
                          struct error *error);
+
+/* Sets `is_private` if one of the container's parts is. Fails only on a transient error. */
+bool containers_check_parts(const struct holding *holding, const struct container *container,
+                            bool *is_private, struct error *error);
 
 #endif

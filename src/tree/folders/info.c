@@ -107,9 +107,9 @@ static bool put_record(struct buffer *out, json_t *root, const struct resource *
                        const struct decoded *decoded, struct error *error)
 {
     const struct pak_record *record = resource->record;
-    bool crc_matches = !decoded->is_damaged;
+    bool crc_matches = true;
     size_t early_matches = 0;
-    if (((record->ignore_crc || decoded->is_damaged) &&
+    if (((record->ignore_crc || decoded->is_unread) &&
          !pak_check_crc(record, &crc_matches, error)) ||
         !pak_count_early_matches(record, &early_matches, error))
         return false;

@@ -6,11 +6,12 @@
 #include "tree/folders/layouts.h"
 #include "tree/folders/pak_labels.h"
 #include "tree/folders/resource_folder.h"
+#include "tree/problem.h"
 
 struct block_folder {
     struct folder folder;
     struct block block;
-    struct error *problem; /* set if its record table cannot be read */
+    struct error *problem; /* set if its record table or first bytes cannot be read */
     const char *name;
 };
 
@@ -19,6 +20,7 @@ struct archive_info {
     const struct pak *pak;
     struct block_folder **blocks; /* NULL for an empty one */
     struct label *labels;
+    const char *label_problem; /* why a script was not used, or NULL */
     size_t votes[PLATFORM_PSX + 1];
     struct cache_slot slot;
 };
@@ -67,6 +69,8 @@ static struct cache_value *make_archive_info(void *context, struct error *error)
                   pak->type & PAK_OVERLAPPED, "preloaded", pak->type & PAK_PRELOADED, "record_size",
                   (int)pak->record_size, "block_count", (int)pak->block_count);
     put_game(&out, root, info);
+    if (info->label_problem)
+        json_put(&out, root, "label_problem", json_string(info->label_problem));
     json_t *blocks = json_array();
     for (uint32_t i = 0; i < pak->block_count; i++)
         json_push(&out, blocks, describe_block(&out, info, i));
@@ -85,8 +89,8 @@ static bool fill_block(struct folder *folder, struct error *error)
 {
     const struct block_folder *self = (const struct block_folder *)folder;
     if (self->problem)
-        return fail(error, self->problem->cause, "its record table cannot be read: %s",
-                    self->problem->text);
+        return fail(error, self->problem->cause, "%s cannot be read: %s",
+                    folder->node.is_gap ? "the block" : "its record table", self->problem->text);
     for (uint32_t i = 0; i < self->block.count; i++) {
         struct resource *resource = &self->block.resources[i];
         resource->place = arena_format(&folder->arena, "%s, sub-block %02u", folder->place, i);
@@ -134,31 +138,43 @@ static bool probe_block(struct folder *folder, struct archive_info *info, struct
     return true;
 }
 
-static bool add_block(struct folder *folder, struct archive_info *info, uint32_t number,
-                      struct error *error)
+static void add_block(struct folder *folder, struct archive_info *info, uint32_t number)
 {
     struct arena *arena = &folder->arena;
     struct pak_table table;
-    const bool is_readable = pak_read_table(arena, info->pak, number, &table, error);
-    if (is_readable ? !table.count : error_is_transient(error))
-        return is_readable;
+    struct error error;
+    const bool is_readable = pak_read_table(arena, info->pak, number, &table, &error);
+    if (is_readable && !table.count)
+        return;
     struct block_folder *self =
         folder_new(folder, sizeof *self, fill_block,
                    arena_format(arena, "%s, block %03u", folder->place, number));
     self->block =
         (struct block){.number = number, .long_records = info->pak->record_size == PAK_LONG_RECORD};
-    if (!is_readable) {
+    if (!is_readable || !probe_block(folder, info, &self->block, &table, &error)) {
         self->problem = ARENA_NEW(arena, struct error, 1);
-        *self->problem = *error;
+        *self->problem = error;
+        self->block.count = 0;
+        self->folder.node.is_gap = error_is_transient(&error);
     }
-    if (!probe_block(folder, info, &self->block, &table, error))
-        return false;
+    if (self->folder.node.is_gap)
+        folder_note_gap(folder, &error);
     const char *label = info->labels[number].text;
     folder_add_numbered(folder, arena_format(arena, "%03u", number),
                         label ? text_label(arena, label) : NULL, &self->folder);
     self->name = folder->entries[folder->count - 1].name;
     info->blocks[number] = self;
-    return true;
+}
+
+static void note_label_problem(struct folder *folder, struct archive_info *info,
+                               const struct error *problem)
+{
+    info->label_problem = text_make_printable(arena_format(&folder->arena, "%s", problem->text));
+    if (!error_is_transient(problem))
+        return;
+    folder_note_gap(folder, problem);
+    problem_add(folder, "labels.error.txt", folder->place, problem);
+    folder->entries[folder->count - 1].node->is_gap = true;
 }
 
 bool pak_folder_fill(struct folder *folder, const struct pak *pak, const struct holding *holding,
@@ -171,16 +187,16 @@ bool pak_folder_fill(struct folder *folder, const struct pak *pak, const struct 
     info->labels = ARENA_NEW(&folder->arena, struct label, pak->block_count);
     folder->archive_file = stored_file(folder, EDEN_STORED, pak->file);
     folder_add(folder, "archive.json", &info->file.node);
-    if (!pak_labels_from_scripts(&folder->arena, pak, holding, info->labels, error))
-        return false;
+    if (!pak_labels_from_scripts(folder, pak, holding, info->labels, error))
+        note_label_problem(folder, info, error);
     struct block **occupied = ARENA_NEW(&folder->arena, struct block *, pak->block_count);
     size_t count = 0;
     for (uint32_t i = 0; i < pak->block_count; i++) {
-        if (!add_block(folder, info, i, error))
-            return false;
+        add_block(folder, info, i);
         if (info->blocks[i])
             occupied[count++] = &info->blocks[i]->block;
     }
+    info->file.node.is_gap = folder->gap != NULL;
     layouts_attach(folder, folder, occupied, count);
     return true;
 }

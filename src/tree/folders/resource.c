@@ -69,7 +69,8 @@ static bool decode_job(struct arena *scratch, void *context, struct error *error
                             .archive = resource->block->archive};
     if (origin->unpack || (resource->format && !resource->format->streams)) {
         if (!load(&job->view, job->view.self, &decode.bytes, error)) {
-            decoded->is_damaged = resource->record != NULL;
+            decoded->is_unread = resource->record != NULL;
+            decoded->is_damaged = decoded->is_unread && error->cause != CAUSE_LIMIT;
             return false;
         }
         decode.source = source_of_span(&decoded->arena, decode.bytes);

@@ -32,8 +32,9 @@ struct decoded {
     struct cache_value value;
     struct cache *cache;
     struct arena arena;
-    struct asset asset;         /* with only a problem, if the decode failed */
-    bool is_damaged;            /* the raw bytes cannot be read */
+    struct asset asset; /* with only a problem, if the decode failed */
+    bool is_unread;     /* the raw bytes are damaged, or past a limit */
+    bool is_damaged;
     const struct source **wavs; /* one for each sound */
     struct cache_slot **pins;
     size_t pin_count;

@@ -185,7 +185,7 @@ static bool add_everything(struct resource_folder *self, const struct decoded *d
     const struct pak_record *record = self->resource->record;
     folder_add(&self->folder, "raw.bin",
                stored_file_of(&self->folder, EDEN_STORED, self->resource->raw));
-    if (record && (record->flags & PAK_PACKED || decoded->is_damaged))
+    if (record && (record->flags & PAK_PACKED || decoded->is_unread))
         folder_add(&self->folder, "stored.bin",
                    stored_file(&self->folder, EDEN_STORED, record->stored));
     return add_decoded(self, decoded, error);

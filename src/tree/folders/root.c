@@ -4,6 +4,7 @@
 #include "tree/api_error.h"
 #include "tree/folders/catalog_folder.h"
 #include "tree/folders/resource_folder.h"
+#include "tree/folders/scripts.h"
 #include "tree/pins.h"
 
 struct opening {
@@ -14,20 +15,34 @@ struct opening {
     bool has_bad_option;
 };
 
+/* Lists the folder beside the source once, for this and for opening the container. */
+static bool find_parts(struct eden_tree *tree, const struct container *container,
+                       struct holding *holding, struct error *error)
+{
+    struct arena *arena = &tree->top.arena;
+    struct members beside;
+    if (!catalog_search(holding->beside, arena, &beside, error))
+        return false;
+    holding->beside = catalog_of_members(arena, beside);
+    return container->find_parts(arena, holding->file, holding->beside, &tree->parts, error) &&
+           containers_check_parts(holding, container, &tree->top.node.is_private, error);
+}
+
 static struct folder *open_file(const struct opening *opening, const char *place,
                                 struct error *error)
 {
     struct folder *top = &opening->tree->top;
-    const struct holding holding = {opening->source.name, opening->source.file, opening->beside,
-                                    opening->tree->options.ignore_crc};
+    struct holding holding = {opening->source.name, opening->source.file, opening->beside,
+                              opening->tree->options.ignore_crc, scripts_new(top, opening->beside)};
     const struct container *container = NULL;
     struct contents contents = {0};
     if (!containers_identify(&holding, &container, error))
         return NULL;
     if (container) {
+        if (container->find_parts && !find_parts(opening->tree, container, &holding, error))
+            return NULL;
         if (!container->open(&top->arena, &holding, &contents, error))
             return NULL;
-        opening->tree->parts = contents.parts;
         return container_folder_new(top, place, container, &holding, &contents);
     }
     struct resource *resource =
@@ -53,6 +68,7 @@ static bool open_job(struct arena *arena, void *context, struct error *error)
     if (opening->path &&
         !host_open(&tree->host, arena, opening->path, &opening->source, &opening->beside, error))
         return false;
+    tree->top.node.is_private = opening->source.is_private;
     tree->root = opening->source.folder
                      ? catalog_folder_new(&tree->top, "the source folder", opening->source.folder)
                      : open_file(opening, text_file_name(arena, opening->source.name), error);
@@ -60,6 +76,8 @@ static bool open_job(struct arena *arena, void *context, struct error *error)
         return false;
     tree->root->parent = tree->root;
     tree->root->depth = 0;
+    if (opening->source.folder)
+        tree->root->node.identity = opening->source.identity;
     return true;
 }
 
