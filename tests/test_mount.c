@@ -1,5 +1,5 @@
 /* edenfs through real mounts. These skip where there is no FUSE, unless CI is set. */
-#include "support/support.h"
+#include "support/mounts.h"
 #include "writer/models.h"
 
 #include <fcntl.h>
@@ -10,40 +10,10 @@
 
 #define CAR "PC/rootcars.pak.d/001/02"
 
-static void need_fuse(void)
+static void need_demo(void)
 {
-    assert_int_equal(run("make_demo game && mkdir m").status, 0);
-    const struct command_result trial = run("edenfs game m && fusermount3 -u m");
-    const bool is_unavailable = trial.status == 7 || trial.status == 127;
-    if (is_unavailable && !getenv("CI")) {
-        print_message("skipped, since FUSE is unavailable: %s", trial.err);
-        skip();
-    }
-    assert_string_equal(trial.err, "");
-    assert_int_equal(trial.status, 0);
-}
-
-static int unmount(void **state)
-{
-    run("for point in m game game/inside rootcars; do fusermount3 -uzq $point; done");
-    return test_tear_down(state);
-}
-
-#undef TEST
-#define TEST(function) cmocka_unit_test_setup_teardown(function, test_set_up, unmount)
-
-/* Runs the commands on a mount served in the foreground,
- * and then needs the daemon to end cleanly. */
-static const char *on_mount(const char *arguments, const char *commands)
-{
-    const struct command_result result =
-        run("set -e; edenfs -f %s m 2>log & daemon=$!; until mountpoint -q m; do kill -0 $daemon; "
-            "sleep 0.01; done; %s; "
-            "fusermount3 -uq m || true; wait $daemon || { cat log >&2; exit 1; }",
-            arguments, commands);
-    if (result.status != 0)
-        fail_msg("%s gave %d: %s%s", commands, result.status, result.out, result.err);
-    return result.out;
+    need_fuse();
+    assert_int_equal(run("make_demo game").status, 0);
 }
 
 static void assert_refused(const char *command, int status, const char *says)
@@ -58,7 +28,7 @@ DEFINE_TEST(every_way_of_copying_gives_what_extract_gives)
 {
     static const char *const copies[] = {"cp -r m copy", "rsync -r m/ copy",
                                          "mkdir copy; tar -C m -c . | tar -C copy -x"};
-    need_fuse();
+    need_demo();
     assert_int_equal(run("edentool extract game extracted").status, 0);
     for (size_t i = 0; i < LENGTH_OF(copies); i++)
         assert_string_equal(
@@ -72,7 +42,7 @@ DEFINE_TEST(mmap_works_and_sizes_are_exact_beforehand)
 {
     static const char *const names[] = {
         "model.obj", "model.glb", "raw.bin", "preview.png", "textures/page_00.png", "info.json"};
-    need_fuse();
+    need_demo();
     open_path("game", NULL);
     assert_int_equal(run("edenfs game m -o cache=1M").status, 0);
     for (size_t i = 0; i < LENGTH_OF(names); i++) {
@@ -91,7 +61,7 @@ DEFINE_TEST(mmap_works_and_sizes_are_exact_beforehand)
 
 DEFINE_TEST(the_mount_is_read_only_with_unlisted_aliases)
 {
-    need_fuse();
+    need_demo();
     assert_string_equal(
         on_mount("game/PC/rootcars.pak -o rw,relatime,uid=12,gid=34,nofail,x-any",
                  "ls m; readlink m/002; stat -c '%a %u %g' m/001/02/MODEL.OBJ m/001/; touch m/x "
@@ -102,7 +72,7 @@ DEFINE_TEST(the_mount_is_read_only_with_unlisted_aliases)
 
 DEFINE_TEST(a_layout_file_is_read_before_mounting)
 {
-    need_fuse();
+    need_demo();
     assert_int_equal(run("edentool layout game >a,b.json; echo '{\"typo\": 1}' >bad.json").status,
                      0);
     assert_contains(on_mount("game -o 'layout=a\\,b.json'", "rm a,b.json; cat m/" CAR "/info.json"),
@@ -112,7 +82,7 @@ DEFINE_TEST(a_layout_file_is_read_before_mounting)
 
 DEFINE_TEST(damage_gives_eio_and_nothing_else_suffers)
 {
-    need_fuse();
+    need_demo();
     const struct bytes pak =
         write_simple_pak((const struct bytes[]){bytes_of_text("one"), bytes_of_text("two")}, 2, 20);
     pak.data[4096] ^= 1;
@@ -124,7 +94,7 @@ DEFINE_TEST(damage_gives_eio_and_nothing_else_suffers)
 
 DEFINE_TEST(a_second_read_never_reaches_the_daemon)
 {
-    need_fuse();
+    need_demo();
     const char *counts = on_mount("game -d", "for pass in 1 2; do cat m/" CAR
                                              "/*.* >/dev/null; grep -c 'opcode: READ ' log; done");
     assert_true(strtol(counts, NULL, 10) > 0);
@@ -133,7 +103,7 @@ DEFINE_TEST(a_second_read_never_reaches_the_daemon)
 
 DEFINE_TEST(listing_every_block_reads_little_of_the_archive)
 {
-    need_fuse();
+    need_demo();
     struct rng rng = {1};
     const struct design car = design_random(PC_CAR, &rng, 0, 0);
     const struct design lesser = design_lesser_car(&car, &rng, 2, 0);
@@ -154,7 +124,7 @@ DEFINE_TEST(listing_every_block_reads_little_of_the_archive)
 
 DEFINE_TEST(mounting_over_or_inside_the_folder_works)
 {
-    need_fuse();
+    need_demo();
     assert_int_equal(run("mkdir game/inside && ln -s \"$PWD/game/PC\" game/absolute && ln -s "
                          "../inside game/PC/up")
                          .status,
@@ -172,7 +142,7 @@ DEFINE_TEST(mounting_over_or_inside_the_folder_works)
 
 DEFINE_TEST(with_no_mount_point_one_is_made_and_removed)
 {
-    need_fuse();
+    need_demo();
     const struct command_result result =
         run("point=$(edenfs game/PC/rootcars.pak) && test \"$point\" = \"$(pwd -P)/rootcars\" && "
             "ls rootcars && "
@@ -185,7 +155,7 @@ DEFINE_TEST(with_no_mount_point_one_is_made_and_removed)
 DEFINE_TEST(a_signal_or_an_unmount_during_reads_ends_cleanly)
 {
     static const char *const endings[] = {"kill -TERM $daemon", "fusermount3 -uz m"};
-    need_fuse();
+    need_demo();
     for (size_t i = 0; i < LENGTH_OF(endings); i++) {
         const char *script = writer_format(
             "exec 5<m/%s/model.glb; for n in 1 2 3 4; do find m -type f -exec cat {} + >/dev/null "
@@ -198,7 +168,7 @@ DEFINE_TEST(a_signal_or_an_unmount_during_reads_ends_cleanly)
 
 DEFINE_TEST(a_source_that_shrinks_gives_eio)
 {
-    need_fuse();
+    need_demo();
     assert_string_equal(on_mount("game/PC/rootcars.pak",
                                  "ls m/002/ >/dev/null; truncate -s 9999 game/PC/rootcars.pak; cat "
                                  "m/002/02/raw.bin 2>&1 | grep -c 'Input/output'"),
@@ -207,7 +177,7 @@ DEFINE_TEST(a_source_that_shrinks_gives_eio)
 
 DEFINE_TEST(each_failure_is_one_line_with_its_own_exit_code)
 {
-    need_fuse();
+    need_demo();
     assert_refused("edenfs", 2, "usage");
     assert_refused("edenfs game m extra", 2, "extra operand");
     assert_refused("edenfs game m -o cache=lots", 2, "cache takes");
@@ -227,7 +197,7 @@ DEFINE_TEST(each_failure_is_one_line_with_its_own_exit_code)
 
 DEFINE_TEST(fstab_and_a_missing_device_work_as_documented)
 {
-    need_fuse();
+    need_demo();
     if (geteuid() != 0 || run("unshare -m true").status != 0) {
         print_message("skipped, since it needs a mount namespace of its own\n");
         skip();

@@ -1,14 +1,8 @@
 #include "tree/cache.h"
 
-#include "base/span.h"
-
-#include <malloc.h>
-
-enum { RETURNED_AT_ONCE = 8 << 20 };
-
 void cache_init(struct cache *cache, size_t budget)
 {
-    *cache = (struct cache){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, budget, 0, 0, {0}};
+    *cache = (struct cache){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .budget = budget};
     cache->idle.older = cache->idle.newer = &cache->idle;
 }
 
@@ -18,28 +12,16 @@ static void leave_ring(struct cache_slot *slot)
     slot->newer->older = slot->older;
 }
 
-/* Open files can take the heap far past the budget, and free() keeps what lies between live blocks.
- * Within the budget it is left to be reused, since fresh pages cost more than decoding does. */
-static void return_memory_and_unlock(struct cache *cache)
-{
-    const bool is_due = cache->peak > max_size(cache->used, cache->budget) + RETURNED_AT_ONCE;
-    if (is_due)
-        cache->peak = cache->used;
-    pthread_mutex_unlock(&cache->lock);
-#ifdef __GLIBC__
-    if (is_due)
-        malloc_trim(0);
-#endif
-}
-
 /* Frees the value of a slot that is in no ring, with the lock released meanwhile. */
 static void evict(struct cache *cache, struct cache_slot *slot)
 {
     struct cache_value *value = slot->value;
     slot->value = NULL;
-    cache->used -= value->cost;
+    const size_t cost = value->cost;
+    const size_t used = cache->used -= cost;
     pthread_mutex_unlock(&cache->lock);
     value->destroy(value);
+    heap_note_freed(&cache->heap, cost, used, cache->budget);
     pthread_mutex_lock(&cache->lock);
 }
 
@@ -52,7 +34,7 @@ static void trim_and_unlock(struct cache *cache, size_t budget, const struct cac
         leave_ring(oldest);
         evict(cache, oldest);
     }
-    return_memory_and_unlock(cache);
+    pthread_mutex_unlock(&cache->lock);
 }
 
 struct cache_value *cache_acquire(struct cache *cache, struct cache_slot *slot, cache_maker *make,
@@ -80,7 +62,6 @@ struct cache_value *cache_acquire(struct cache *cache, struct cache_slot *slot, 
         cache->used += value->cost;
     else
         slot->pins--;
-    cache->peak = max_size(cache->peak, cache->used);
     pthread_cond_broadcast(&cache->made);
     trim_and_unlock(cache, cache->budget, NULL);
     return value;
@@ -104,7 +85,7 @@ void cache_discard(struct cache *cache, struct cache_slot *slot)
     pthread_mutex_lock(&cache->lock);
     if (--slot->pins == 0)
         evict(cache, slot);
-    return_memory_and_unlock(cache);
+    pthread_mutex_unlock(&cache->lock);
 }
 
 void cache_forget(struct cache *cache, struct cache_slot *slot)

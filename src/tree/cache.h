@@ -8,6 +8,7 @@
 #define TREE_CACHE_H
 
 #include "base/error.h"
+#include "tree/heap.h"
 
 #include <pthread.h>
 #include <stddef.h>
@@ -30,7 +31,7 @@ struct cache {
     pthread_mutex_t lock;
     pthread_cond_t made;
     size_t budget, used;
-    size_t peak;            /* of `used`, since memory last went back to the system */
+    struct heap_watch heap;
     struct cache_slot idle; /* the ends of the ring of slots that are full and not pinned */
 };
 

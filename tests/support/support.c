@@ -16,6 +16,8 @@ int test_set_up(void **state)
     (void)state;
     snprintf(folder, sizeof folder, "%s/edenfs-test-XXXXXX",
              getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
+    /* The tree shows as private whatever others may not read. */
+    umask(022);
     documents = json_array();
     return mkdtemp(folder) && chdir(folder) == 0 ? 0 : -1;
 }
@@ -172,6 +174,14 @@ struct picture decode_png(struct bytes png)
     for (size_t i = 0; i < count; i++)
         pixels[i] = le32toh(pixels[i]);
     return (struct picture){image.width, image.height, pixels};
+}
+
+struct bytes pak_of_blocks(int count)
+{
+    struct block_design *blocks = NEW(struct block_design, count);
+    for (int i = 0; i < count; i++)
+        blocks[i] = (struct block_design){{plain_payload(bytes_of_text("lead"))}, 1};
+    return write_pak(blocks, count, 20, MULTIBLOC);
 }
 
 struct bytes load_file(const char *path)

@@ -52,6 +52,9 @@ struct picture {
 
 struct picture decode_png(struct bytes png);
 
+/* Each block is one sector, with one sub-block that holds "lead". */
+struct bytes pak_of_blocks(int count);
+
 struct bytes load_file(const char *path);
 
 struct command_result {

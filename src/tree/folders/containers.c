@@ -89,11 +89,10 @@ static bool identify_job(struct arena *arena, void *context, struct error *error
         struct contents contents;
         const bool is_found = container->recognise
                                   ? container->recognise(arena, head)
-                                  : container->open(arena, job->holding, &contents, error) ||
-                                        error->cause != CAUSE_FOREIGN;
-        if (is_found) {
+                                  : container->open(arena, job->holding, &contents, error);
+        if (is_found || (!container->recognise && error->cause != CAUSE_FOREIGN)) {
             job->found = container;
-            return !error_is_transient(error);
+            return is_found;
         }
     }
     if (unread.cause)

@@ -1,0 +1,23 @@
+/*
+ * Gives freed memory back to the system once the process has outgrown the cache's budget.
+ *
+ * free() keeps the holes between live blocks, and a large value fits none of them, so the heap
+ * would grow to twice the budget. Within the budget the holes are kept, since fresh pages cost
+ * more than decoding does.
+ */
+#ifndef TREE_HEAP_H
+#define TREE_HEAP_H
+
+#include <stdatomic.h>
+#include <stddef.h>
+
+/* All zero to begin with. Any thread may use it. */
+struct heap_watch {
+    atomic_size_t freed; /* since the last look */
+    atomic_size_t other; /* resident bytes that are neither in the cache nor free */
+};
+
+/* Call after freeing a value. `used` is what the cache still holds. */
+void heap_note_freed(struct heap_watch *watch, size_t bytes, size_t used, size_t budget);
+
+#endif
