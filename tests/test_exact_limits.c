@@ -234,6 +234,7 @@ int main(void)
         TEST(folders_within_folders_and_paths_in_a_zap),
         TEST(archives_within_archives),
         TEST(bytes_of_a_sub_block),
+        TEST(bytes_of_a_zap_entry_and_of_its_name_tree),
         TEST(sub_blocks_in_a_block),
         TEST(bytes_of_a_cue_sheet),
         TEST(a_script_that_is_rejected_says_why),

@@ -56,7 +56,7 @@ static long memory_after(const char *options, const char *commands, const char *
     skip();
 #endif
     need_fuse();
-    assert_int_equal(run("make_game game 3").status, 0);
+    assert_int_equal(run("make_game game 2").status, 0);
     const char *script = writer_format("%s; sed -n 's/%s://p' /proc/$daemon/status", commands, key);
     return strtol(on_mount(writer_format("game -o %s", options), script), NULL, 10) >> 10;
 }

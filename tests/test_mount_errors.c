@@ -101,6 +101,16 @@ DEFINE_TEST(an_unreadable_script_is_reported_and_read_again)
     }
 }
 
+DEFINE_TEST(a_neighbour_that_changes_is_no_error_of_the_archive)
+{
+    bytes_save(pak_of_blocks(1), "g/r.pak");
+    assert_int_equal(run("echo first | tee g/log >g/gone").status, 0);
+    open_path("g", NULL);
+    assert_string_equal(names_at(""), "gone log r.pak r.pak.d ");
+    assert_int_equal(run("echo second >>g/log; rm g/gone").status, 0);
+    assert_string_equal(names_at("r.pak.d"), "archive.json 000 ");
+}
+
 DEFINE_TEST(an_error_file_goes_once_the_file_can_be_read)
 {
     need_mock_disk("plain");
@@ -160,6 +170,7 @@ int main(void)
         TEST(listing_again_and_again_takes_no_memory_and_keeps_old_nodes_valid),
         TEST(a_lack_of_descriptors_drops_no_label_for_good),
         TEST(an_unreadable_script_is_reported_and_read_again),
+        TEST(a_neighbour_that_changes_is_no_error_of_the_archive),
         TEST(an_error_file_goes_once_the_file_can_be_read),
         TEST(an_unreadable_entry_of_a_zap_costs_no_other),
         TEST(listing_waits_for_no_reader),

@@ -8,7 +8,8 @@
 
 enum cause {
     CAUSE_NONE,
-    CAUSE_SYSTEM,     /* a system call failed, or the source changed under us */
+    CAUSE_SYSTEM,     /* a system call failed */
+    CAUSE_CHANGED,    /* a host file has changed or gone since it was listed */
     CAUSE_MEMORY,     /* an allocation failed */
     CAUSE_FOREIGN,    /* not a kind of file that edenfs reads */
     CAUSE_CRC,        /* stored bytes differ from their checksum */

@@ -131,14 +131,16 @@ const struct zap_name *zap_read_names(struct arena *arena, struct span tree, uin
 {
     static const uint32_t widths[] = {COUNT_LEB128, 1, 2, 4};
     const struct zap_name *best = NULL;
+    struct zap_name *room = NULL;
     size_t fewest = SIZE_MAX;
     bool tied = false;
     for (size_t i = 0; i < 4 * COUNT_OF(widths); i++) {
+        room = room == best ? ARENA_NEW(arena, struct zap_name, count) : room;
         struct walk walk = {
             .arena = arena,
             .form = {widths[i / 4], i & 1, i & 2 ? 0xF0 : 0x80},
             .tree = tree,
-            .names = ARENA_NEW(arena, struct zap_name, count),
+            .names = room,
             .wanted = count,
         };
         /* Nested groups often parse both ways; BNK's direct count then stands. */

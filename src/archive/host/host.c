@@ -95,11 +95,12 @@ static void describe_status(struct member *member, const struct stat *status)
 
 static bool fail_member(struct error *problem, const char *what)
 {
-    if (errno == ELOOP || errno == ENOENT)
-        return fail(problem, CAUSE_SKIPPED, "%s: %s", what, strerror(errno));
-    if (errno == EACCES || errno == EPERM || errno == ENOTDIR || errno == ENAMETOOLONG)
-        return fail(problem, CAUSE_MISSING, "%s: %s", what, strerror(errno));
-    return host_fail(problem, what);
+    static const int transient[] = {EIO, EMFILE, ENFILE, ENOMEM, EINTR, EAGAIN, ETIMEDOUT};
+    for (size_t i = 0; i < COUNT_OF(transient); i++)
+        if (errno == transient[i])
+            return host_fail(problem, what);
+    return fail(problem, errno == ELOOP || errno == ENOENT ? CAUSE_SKIPPED : CAUSE_MISSING,
+                "%s: %s", what, strerror(errno));
 }
 
 static bool describe_member(struct arena *arena, const struct listing *listing,

@@ -30,13 +30,15 @@ struct ledger {
 
 bool host_fail(struct error *error, const char *what)
 {
-    return fail(error, errno == ENOMEM ? CAUSE_MEMORY : CAUSE_SYSTEM, "%s: %s", what,
-                strerror(errno));
+    const enum cause cause = errno == ENOMEM   ? CAUSE_MEMORY
+                             : errno == ENOENT ? CAUSE_CHANGED
+                                               : CAUSE_SYSTEM;
+    return fail(error, cause, "%s: %s", what, strerror(errno));
 }
 
 static bool fail_changed(struct error *error)
 {
-    return fail(error, CAUSE_SYSTEM,
+    return fail(error, CAUSE_CHANGED,
                 "the source has changed since it was opened; open or mount it again");
 }
 

@@ -33,7 +33,7 @@ static bool index_zap(struct zap_index *self, const struct member *member, struc
     struct span head;
     const struct catalog *zap = NULL;
     if (!source_peek(member->file, 0, bytes, sizeof bytes, &head, error))
-        return false;
+        return error->cause == CAUSE_CHANGED; /* a log or a download, more likely than a ZAP */
     if (!zap_has_magic(head))
         return true;
     if (!zap_open(arena, member->file, &zap, error))
