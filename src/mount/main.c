@@ -91,10 +91,10 @@ static enum exit_status mount_tree(struct fuse_session *session, struct eden_tre
 static enum exit_status run(struct arguments *arguments, struct mountpoint *mountpoint)
 {
     struct eden_error error;
-    struct served_tree served = {eden_open(arguments->source, arguments->eden_options, &error),
-                                 arguments->uid, arguments->gid, 0, handles_new()};
-    if (!served.tree)
+    struct eden_tree *tree = eden_open(arguments->source, arguments->eden_options, &error);
+    if (!tree)
         return cli_fail_with(arguments->source, &error);
+    struct served_tree served = served_tree_new(tree, arguments->uid, arguments->gid);
     fuse_set_log_func(hold_message);
     struct fuse_session *session =
         fuse_session_new(&arguments->fuse, &mount_operations, sizeof mount_operations, &served);
@@ -103,8 +103,7 @@ static enum exit_status run(struct arguments *arguments, struct mountpoint *moun
                                         : cli_fail(EXIT_USAGE, "%s; see edenfs --help", complaint);
     if (session)
         fuse_session_destroy(session);
-    handles_free(&served.handles);
-    eden_close(served.tree);
+    served_tree_close(&served);
     return status;
 }
 

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum { BLOCK_BYTES = 512, PREFERRED_READ = 128 << 10, DOT_ENTRIES = 2 };
 
@@ -26,6 +27,25 @@ struct listing {
     size_t count;
     double timeout; /* of its names */
 };
+
+struct served_tree served_tree_new(struct eden_tree *tree, uid_t uid, gid_t gid)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (struct served_tree){.tree = tree,
+                                .uid = uid,
+                                .gid = gid,
+                                .nodes.lock = PTHREAD_MUTEX_INITIALIZER,
+                                .generation = (uint32_t)(now.tv_sec ^ now.tv_nsec),
+                                .listings.lock = PTHREAD_MUTEX_INITIALIZER};
+}
+
+void served_tree_close(struct served_tree *served)
+{
+    address_set_free(&served->nodes, NULL);
+    address_set_free(&served->listings, free);
+    eden_close(served->tree);
+}
 
 static void *pointer_of(uint64_t number)
 {
@@ -74,12 +94,12 @@ static bool describe(fuse_req_t request, struct eden_node *node, struct fuse_ent
     uint64_t size = 0;
     if (!eden_stat(node, &size, error))
         return false;
-    if (!handles_add(&served->handles, node)) {
+    if (!address_set_add(&served->nodes, node)) {
         *error = (struct eden_error){EDEN_NO_MEMORY, "out of memory"};
         return false;
     }
     *entry = (struct fuse_entry_param){.ino = is_root ? FUSE_ROOT_ID : (uintptr_t)node,
-                                       .generation = is_root ? 0 : served->handles.generation,
+                                       .generation = is_root ? 0 : served->generation,
                                        .attr = identify(node),
                                        .attr_timeout = forever,
                                        .entry_timeout = forever};
@@ -109,7 +129,7 @@ static void look_up_handle(fuse_req_t request, fuse_ino_t id, bool wants_parent)
     struct eden_node *node = node_of(request, id);
     struct eden_error error;
     struct fuse_entry_param entry;
-    if (id != FUSE_ROOT_ID && !handles_have(&served->handles, node))
+    if (id != FUSE_ROOT_ID && !address_set_has(&served->nodes, node))
         node = NULL;
     if (node && wants_parent)
         node = eden_parent(node);
@@ -162,6 +182,12 @@ static void on_readlink(fuse_req_t request, fuse_ino_t id)
         fuse_reply_err(request, EINVAL);
 }
 
+static void close_listing(struct served_tree *served, struct listing *listing)
+{
+    address_set_remove(&served->listings, listing);
+    free(listing);
+}
+
 static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *handle)
 {
     struct served_tree *served = fuse_req_userdata(request);
@@ -173,8 +199,9 @@ static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info 
     struct eden_error error = {EDEN_NO_MEMORY, "out of memory"};
     struct listing *listing = malloc(sizeof *listing);
     const bool was_complete = eden_is_complete(folder, NULL);
-    if (!listing || !eden_list(folder, &listing->entries, &listing->count, &error)) {
-        free(listing);
+    if (!listing || !address_set_add(&served->listings, listing) ||
+        !eden_list(folder, &listing->entries, &listing->count, &error)) {
+        close_listing(served, listing);
         reply_failure(request, &error);
         return;
     }
@@ -185,13 +212,13 @@ static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info 
     listing->timeout = handle->keep_cache ? forever : 0;
     handle->fh = (uintptr_t)listing;
     if (fuse_reply_open(request, handle) == -ENOENT)
-        free(listing);
+        close_listing(served, listing);
 }
 
 static void on_releasedir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *handle)
 {
     (void)id;
-    free(pointer_of(handle->fh));
+    close_listing(fuse_req_userdata(request), pointer_of(handle->fh));
     fuse_reply_err(request, 0);
 }
 

@@ -2,7 +2,7 @@
 #ifndef MOUNT_OPERATIONS_H
 #define MOUNT_OPERATIONS_H
 
-#include "mount/handles.h"
+#include "mount/address_set.h"
 
 #include <eden/eden.h>
 #include <fuse_lowlevel.h>
@@ -15,8 +15,16 @@ struct served_tree {
     gid_t gid;
     /* How many more folders may be opened before the reader counts as merely listing. */
     atomic_int reading_credit;
-    struct handles handles;
+    /* Those that the kernel has been given. A file handle, as NFS uses, brings an id back after the
+     * kernel has forgotten it, and may be forged or from an earlier mount. */
+    struct address_set nodes;
+    uint32_t generation;         /* differs from one mount to the next */
+    struct address_set listings; /* of open folders, which get no release if the loop ends first */
 };
+
+struct served_tree served_tree_new(struct eden_tree *tree, uid_t uid, gid_t gid);
+/* Also closes the tree. */
+void served_tree_close(struct served_tree *served);
 
 extern const struct fuse_lowlevel_ops mount_operations;
 
