@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { BYTES_BETWEEN_LOOKS = 1 << 20, LEAST_SLACK = 6 << 20, BUDGET_FOR_SLACK = 16 };
+enum { BYTES_BETWEEN_LOOKS = 1 << 20, LEAST_SLACK = 12 << 20, BUDGET_FOR_SLACK = 16 };
 
 /* 0 if it cannot be told. */
 static size_t resident_bytes(void)
