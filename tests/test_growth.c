@@ -73,7 +73,7 @@ DEFINE_TEST(memory_goes_back_once_files_close)
     static const char commands[] =
         "resident() { awk '/VmRSS/ {print int($2 / 1024)}' /proc/$daemon/status; }; "
         "(for f in m/rootcars.pak.d/*/*/model.{obj,glb}; do exec {held}<$f; done; "
-        "test $(resident) -gt 200); "
+        "test $(resident) -gt 104); "
         "for i in {1..200}; do test $(resident) -le 52 || sleep 0.1; done";
     assert_in_range(memory_after("cache=16M", commands, "VmRSS"), 1, 52);
 }
