@@ -8,7 +8,8 @@
 
 enum cause {
     CAUSE_NONE,
-    CAUSE_SYSTEM,     /* a system call failed, or the source changed under us */
+    CAUSE_SYSTEM,     /* a system call failed */
+    CAUSE_CHANGED,    /* a host file has changed or gone since it was listed */
     CAUSE_MEMORY,     /* an allocation failed */
     CAUSE_FOREIGN,    /* not a kind of file that edenfs reads */
     CAUSE_CRC,        /* stored bytes differ from their checksum */
@@ -30,7 +31,7 @@ struct error {
 bool fail(struct error *error, enum cause cause, const char *format, ...) PRINTF_LIKE(3, 4);
 bool fail_memory(struct error *error);
 
-/* A transient error may not recur, so it is never cached or written into error.txt. */
+/* A transient error may not recur, so the work that met it is tried again. */
 bool error_is_transient(const struct error *error);
 
 const char *cause_name(enum cause cause);

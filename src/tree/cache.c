@@ -2,7 +2,7 @@
 
 void cache_init(struct cache *cache, size_t budget)
 {
-    *cache = (struct cache){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, budget, 0, {0}};
+    *cache = (struct cache){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .budget = budget};
     cache->idle.older = cache->idle.newer = &cache->idle;
 }
 
@@ -12,19 +12,27 @@ static void leave_ring(struct cache_slot *slot)
     slot->newer->older = slot->older;
 }
 
+/* Frees the value of a slot that is in no ring, with the lock released meanwhile. */
+static void evict(struct cache *cache, struct cache_slot *slot)
+{
+    struct cache_value *value = slot->value;
+    slot->value = NULL;
+    const size_t cost = value->cost;
+    const size_t used = cache->used -= cost;
+    pthread_mutex_unlock(&cache->lock);
+    value->destroy(value);
+    heap_note_freed(&cache->heap, cost, used, cache->budget);
+    pthread_mutex_lock(&cache->lock);
+}
+
 /* Evicts the oldest until `budget` holds, but stops at `spared`. Unlocks the cache. */
 static void trim_and_unlock(struct cache *cache, size_t budget, const struct cache_slot *spared)
 {
     while (cache->used > budget && cache->idle.newer != &cache->idle &&
            cache->idle.newer != spared) {
         struct cache_slot *oldest = cache->idle.newer;
-        struct cache_value *value = oldest->value;
         leave_ring(oldest);
-        oldest->value = NULL;
-        cache->used -= value->cost;
-        pthread_mutex_unlock(&cache->lock);
-        value->destroy(value);
-        pthread_mutex_lock(&cache->lock);
+        evict(cache, oldest);
     }
     pthread_mutex_unlock(&cache->lock);
 }
@@ -75,14 +83,19 @@ void cache_release(struct cache *cache, struct cache_slot *slot)
 void cache_discard(struct cache *cache, struct cache_slot *slot)
 {
     pthread_mutex_lock(&cache->lock);
-    struct cache_value *value = --slot->pins == 0 ? slot->value : NULL;
-    if (value) {
-        slot->value = NULL;
-        cache->used -= value->cost;
+    if (--slot->pins == 0)
+        evict(cache, slot);
+    pthread_mutex_unlock(&cache->lock);
+}
+
+void cache_forget(struct cache *cache, struct cache_slot *slot)
+{
+    pthread_mutex_lock(&cache->lock);
+    if (slot->value) {
+        leave_ring(slot);
+        evict(cache, slot);
     }
     pthread_mutex_unlock(&cache->lock);
-    if (value)
-        value->destroy(value);
 }
 
 void cache_trim(struct cache *cache, size_t bytes)
