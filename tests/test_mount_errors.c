@@ -1,6 +1,7 @@
 /* A read error is reported, costs only what it touches, and is never remembered. */
 #include "support/mounts.h"
 #include "writer/media.h"
+#include "writer/models.h"
 
 #include <malloc.h>
 #include <sys/resource.h>
@@ -35,6 +36,26 @@ DEFINE_TEST(an_unreadable_table_costs_its_own_block)
                                  "grep -c problem m/archive.json; rm eio; cat m/230/00/raw.bin; "
                                  "grep -c problem m/archive.json || true"),
                         "233\nrefused\n1\nlead0\n");
+}
+
+DEFINE_TEST(an_unreadable_model_costs_no_other_its_layout)
+{
+    const struct written_layout layout = choose_layout(VR2_CAR, 0, 1, FIELD_NONE);
+    struct design cars[3];
+    struct rng rng = {1};
+    for (size_t i = 0; i < LENGTH_OF(cars); i++)
+        cars[i] = design_random(VR2_CAR, &rng, 0, 0);
+    need_mock_disk("plain");
+    bytes_save(write_archive(cars, LENGTH_OF(cars), &layout), "backing/r.pak");
+    open_path("backing/r.pak", NULL);
+    const int spot = (int)number_at("001/02/info.json", "offset") + 4 * SECTOR;
+    fail_reads("r.pak", spot, spot + 1);
+    open_path("disk/r.pak", NULL);
+    assert_true(exists("000/02/model.obj") && exists("002/02/model.obj"));
+    assert_false(exists("001/02/model.obj"));
+    assert_int_equal(run("edentool layout disk/r.pak").status, 3);
+    assert_int_equal(unlink("eio"), 0);
+    assert_true(exists("001/02/model.obj"));
 }
 
 static size_t heap_in_use(void)
@@ -166,6 +187,7 @@ DEFINE_TEST(listing_waits_for_no_reader)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(an_unreadable_model_costs_no_other_its_layout),
         TEST(an_unreadable_table_costs_its_own_block),
         TEST(listing_again_and_again_takes_no_memory_and_keeps_old_nodes_valid),
         TEST(a_lack_of_descriptors_drops_no_label_for_good),

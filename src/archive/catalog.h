@@ -43,8 +43,8 @@ void member_set_problem(struct arena *arena, struct member *member, const struct
 /* Call once all members are added. */
 void members_index(struct arena *arena, struct members *members);
 
-/* Among indexed members of this name in any ASCII case: a readable file first, then the exact name.
- */
+/* Among indexed members of this name in any ASCII case: a readable file
+ * first, then the exact name. */
 const struct member *members_find(const struct members *members, const char *name);
 
 /* The members, indexed, for a search. There may be more than a folder can show. */

@@ -150,7 +150,7 @@ static bool gather(struct gathering *gathering, struct eden_node *folder, struct
     size_t count = 0;
     if (eden_type(folder) != EDEN_FOLDER || !eden_may_hold(folder, ".obj"))
         return true;
-    if (!eden_list(folder, &entries, &count, error))
+    if (!eden_list(folder, &entries, &count, error) || !eden_is_complete(folder, error))
         return false;
     struct eden_node *node = eden_layout_file(folder, gathering->with_columns);
     if (node) {

@@ -79,8 +79,8 @@ static bool is_in_place(const char *folder, const char *name, const char *path)
            strcmp(last, name) == 0;
 }
 
-/* The tree shows its own owner and group, so a right of the source's group alone cannot carry over.
- */
+/* The tree shows its own owner and group, so a right of the source's
+ * group alone cannot carry over. */
 static bool is_private(const struct stat *status)
 {
     const mode_t needed = S_IRGRP | S_IROTH | (S_ISDIR(status->st_mode) ? S_IXGRP | S_IXOTH : 0);

@@ -13,6 +13,7 @@ struct sampler {
     size_t count, bytes;
     size_t loaded;        /* bytes, with those of banks */
     bool takes_every_one; /* or only the scenes that the layout falls short of */
+    bool needs_every_one; /* of the resources that it visits to be readable */
     uint8_t taken_for[FIELD_COUNT];
 };
 
@@ -88,7 +89,8 @@ static void visit(struct sampler *sampler, const struct model_archive *archive, 
         return;
     const bool done = archive->visit(archive, index, take_scenes, sampler, &error);
     arena_join_run(sampler->arena, &own_run);
-    if (!done)
+    /* An unreadable block costs no other. Only the whole archive's last word must wait for it. */
+    if (!done && (sampler->needs_every_one || error.cause == CAUSE_MEMORY))
         arena_abandon(sampler->arena, &error);
 }
 
@@ -107,7 +109,8 @@ const struct sampling *archive_solve(struct arena *arena, const struct model_arc
     const struct layout *pins = archive->pins ? &archive->pins->of[format] : &no_pins;
     struct sampling *sampling = ARENA_NEW(arena, struct sampling, 1);
     struct solution *solution = &sampling->solution;
-    struct sampler sampler = {arena, model_formats[format], sampling, .takes_every_one = true};
+    struct sampler sampler = {arena, model_formats[format], sampling, .takes_every_one = true,
+                              .needs_every_one = reach == WHOLE_ARCHIVE};
     size_t turn = 0;
     while (turn < archive->count && sampler.count < SAMPLE_SCENES && sampler.loaded < SAMPLE_SIZE)
         visit(&sampler, archive, turn++);

@@ -14,8 +14,8 @@ struct search {
     struct error rejection; /* of the first script that was found but not used */
 };
 
-/* Returns false. A transient error ends the search, since the next script might give other names.
- */
+/* Returns false. A transient error ends the search, since the next
+ * script might give other names. */
 static bool reject(struct search *search, const char *name, const struct error *why)
 {
     const bool is_transient = error_is_transient(why);
