@@ -57,6 +57,7 @@ enum {
     LIMIT_SAMPLED_BYTES = 96 << 20,
     /* Records and faces examined for one question. Retail-sized scenes take about a million. */
     LIMIT_SOLVER_STEPS = 60000000,
+    LIMIT_FACE_TYPE_STEPS = 300000000, /* for all the questions about types of face together */
 };
 
 #endif

@@ -104,18 +104,6 @@ static enum field type_in(const struct remains *remains, size_t excused)
     return NO_FIELD;
 }
 
-static bool has_own_pointers(const struct layout *layout)
-{
-    const struct place *first = NULL;
-    for (enum field field = FACES_OF_TYPE; field < COUNT_OF_TYPE; field++) {
-        const struct place *pointer = place_of(layout, field);
-        if (first && pointer->width && pointer->offset != first->offset)
-            return true;
-        first = first || !pointer->width ? first : pointer;
-    }
-    return false;
-}
-
 enum field type_that_is_missed(const struct survey *survey)
 {
     const struct mesh_set *set = &survey->scenery;

@@ -35,6 +35,18 @@ bool has_count_per_type(const struct layout *layout)
     return false;
 }
 
+bool has_own_pointers(const struct layout *layout)
+{
+    const struct place *first = NULL;
+    for (enum field field = FACES_OF_TYPE; field < COUNT_OF_TYPE; field++) {
+        const struct place *pointer = place_of(layout, field);
+        if (first && pointer->width && pointer->offset != first->offset)
+            return true;
+        first = first || !pointer->width ? first : pointer;
+    }
+    return false;
+}
+
 struct run run_of_type(struct survey *survey, uint32_t descriptor, const struct face_kind *kind)
 {
     const struct layout *layout = survey->layout;

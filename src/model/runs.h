@@ -31,6 +31,8 @@ static inline size_t run_corners(const struct run *run)
 
 /* Whether descriptors have a count for each type of face, instead of one type. */
 bool has_count_per_type(const struct layout *layout);
+/* Whether those types also differ in their pointers. */
+bool has_own_pointers(const struct layout *layout);
 
 /* The run of one type in such a descriptor. A type whose count is open has no faces. */
 struct run run_of_type(struct survey *survey, uint32_t descriptor, const struct face_kind *kind);

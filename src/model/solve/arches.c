@@ -1,5 +1,6 @@
 #include "model/solve/arches.h"
 
+#include "base/limits.h"
 #include "model/placement.h"
 
 /* The wheel's radius in cells of the side view, and the most cells along a car. */
@@ -57,12 +58,18 @@ static void draw_triangle(const struct survey *survey, struct side_view *view,
     }
 }
 
+/* Many faces that each cover the whole view would take minutes. */
+static bool has_steps_left(const struct survey *survey)
+{
+    return survey->claims->steps <= LIMIT_SOLVER_STEPS;
+}
+
 static void draw_mesh(const struct survey *survey, struct side_view *view, size_t mesh)
 {
     const struct mesh_set *set = &survey->scenery;
     for (size_t r = set->first_runs[mesh]; r < set->first_runs[mesh + 1]; r++) {
         const struct run *run = &set->runs[r];
-        for (size_t i = 0; run->faces && i < run->count; i++) {
+        for (size_t i = 0; run->faces && i < run->count && has_steps_left(survey); i++) {
             struct vec3 p[4];
             for (size_t k = 0; k < 4; k++) {
                 const struct vec3 from_corner = vec3_sub(
@@ -106,7 +113,7 @@ static bool view_from_side(const struct survey *survey, const struct wheels *whe
     for (size_t i = 0; i < count; i++)
         if (!is_wheel(wheels, i))
             draw_mesh(survey, view, i);
-    return true;
+    return has_steps_left(survey);
 }
 
 /* The widest that the lower half of the body gets, since mirrors and wings stand higher. */

@@ -128,7 +128,7 @@ static void reconsider_types(struct solving *solving)
     const bool has_auxiliary = format_has(format, AUXILIARY_COUNT);
     if (place_of(layout, AUXILIARY_COUNT)->width)
         offer_auxiliary_count(solving);
-    else if (has_auxiliary)
+    else if (has_auxiliary && !has_own_pointers(layout))
         seek_auxiliary_count(solving);
     if (has_auxiliary)
         ask(solving, &auxiliary_count);

@@ -15,6 +15,11 @@ struct session {
     struct trial trial;
 };
 
+static bool has_steps_left(const struct bench *bench, const struct hearing *hearing)
+{
+    return hearing->steps <= LIMIT_SOLVER_STEPS && bench->spent <= LIMIT_FACE_TYPE_STEPS;
+}
+
 static void expand(struct session *session, struct tally *tally)
 {
     struct bench *bench = session->bench;
@@ -89,7 +94,7 @@ static void explore(struct session *session, struct tally *tally)
     struct answer *answer = &session->bench->layout.of[session->hearing->fields[tally->depth]];
     if (!tally->is_expanded)
         expand(session, tally);
-    for (size_t i = 0; i < tally->child_count && session->hearing->steps <= LIMIT_SOLVER_STEPS;
+    for (size_t i = 0; i < tally->child_count && has_steps_left(session->bench, session->hearing);
          i++) {
         if (is_hopeless(session->hearing, &tally->children[i]))
             continue;
@@ -139,8 +144,7 @@ bool hearing_hold(struct bench *bench, const struct question *question, struct h
             hearing->fields[hearing->field_count++] = question->fields[i];
     arena_reset(&bench->of_question);
     struct session session = {.bench = bench, .hearing = hearing};
-    for (; session.scene < bench->sample_count && hearing->steps <= LIMIT_SOLVER_STEPS;
-         session.scene++) {
+    for (; session.scene < bench->sample_count && has_steps_left(bench, hearing); session.scene++) {
         struct error error;
         open_fields(bench, hearing);
         arena_reset(&bench->of_scene);
@@ -150,5 +154,7 @@ bool hearing_hold(struct bench *bench, const struct question *question, struct h
             arena_abandon(&bench->of_question, &error);
     }
     open_fields(bench, hearing);
-    return hearing->steps <= LIMIT_SOLVER_STEPS;
+    const bool is_complete = has_steps_left(bench, hearing);
+    bench->spent += hearing->steps;
+    return is_complete;
 }

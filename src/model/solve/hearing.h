@@ -36,6 +36,7 @@ struct bench {
     size_t sample_count;
     const struct layout *pins;
     struct layout layout;
+    uint64_t spent; /* steps, by earlier hearings of the same entry in the plan */
     struct arena of_question, of_scene, of_trial;
 };
 

@@ -47,6 +47,7 @@ static bool follow_plan(struct arena *arena, void *context, struct error *error)
     for (size_t i = 0; i < COUNT_OF(plan); i++) {
         if (!open_field_of(&solving->bench.layout, plan[i]))
             continue;
+        solving->bench.spent = 0;
         if (plan[i] == &typed_descriptors)
             ask_descriptors(solving);
         else
@@ -96,6 +97,7 @@ static bool ask_bases(struct arena *arena, void *context, struct error *error)
         for (const enum field *field = asked; *field; field++)
             of_archive->of[*field] =
                 (struct answer){bench->layout.of[*field].place, .standing = PINNED};
+        bench->spent = 0;
         bench->pins = &no_pins;
         question_ask(bench, questions[i], &unused);
         if (is_known(&bench->layout, *asked) || !has_fallback)
