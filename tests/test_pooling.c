@@ -272,7 +272,8 @@ DEFINE_TEST(listing_blocks_solves_nothing_and_one_model_reads_only_a_sample)
     open_bytes("A.PAK", pak, NULL);
     for (int i = 0; i < MANY; i++)
         assert_string_equal(names_at(writer_format("%03d", i)), "00_data 01_textures 02_car_high ");
-    assert_in_range(bytes_read_so_far() - start, 1, pak.size / 10);
+    /* A sector for the table of each block, and one or two for the start of each sub-block. */
+    assert_in_range(bytes_read_so_far() - start, 1, MANY * 5 * 2048);
     assert_whole(&designs[0], "000/02");
     assert_in_range(bytes_read_so_far() - start, 1, pak.size / 2);
 }
