@@ -18,7 +18,8 @@ struct ranking {
     } items[MOST_RANKED];
 };
 
-/* Puts the answers, or the obstacle, in the layout. Fills `ranking` if the question stays open. Returns the best score, or 0. */
+/* Puts the answers, or the obstacle, in the layout. Fills `ranking` if the question stays open.
+ * Returns the best score, or 0. */
 double question_ask(struct bench *bench, const struct question *question, struct ranking *ranking);
 
 #endif
