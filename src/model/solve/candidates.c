@@ -63,7 +63,7 @@ static void add(struct listing *listing, struct place place)
 static void add_even_uvs(struct listing *listing, struct place place, uint32_t corner,
                          uint32_t from)
 {
-    if (corner == min_size(shapes[place.form.shape].items, COUNT_OF(place.corners))) {
+    if (corner >= COUNT_OF(place.corners) || corner == shapes[place.form.shape].items) {
         place.offset = place.corners[0];
         add(listing, place);
         return;
