@@ -4,7 +4,8 @@ add_library(writer STATIC ${writer_sources})
 target_include_directories(writer PUBLIC .)
 target_link_libraries(writer PUBLIC PkgConfig::TOOL m)
 
-add_library(targets STATIC fuzz/targets.c fuzz/walk.c)
+file(GLOB target_sources CONFIGURE_DEPENDS fuzz/targets*.c)
+add_library(targets STATIC ${target_sources} fuzz/walk.c)
 target_link_libraries(targets PUBLIC writer eden_objects)
 
 if(EDEN_FUZZ)

@@ -1,6 +1,6 @@
 /* The LRU cache, and the tree under many threads. */
+#include "base/cache.h"
 #include "support/support.h"
-#include "tree/cache.h"
 #include "writer/models.h"
 
 #include <stdatomic.h>

@@ -22,6 +22,12 @@ struct arena_block {
     _Alignas(max_align_t) uint8_t data[];
 };
 
+struct arena_cleanup {
+    struct arena_cleanup *older;
+    void (*run)(void *context);
+    void *context;
+};
+
 bool arena_run(struct arena *arena, arena_job *job, void *context, struct error *error)
 {
     jmp_buf *const outer_escape = arena->escape;
@@ -110,6 +116,13 @@ char *arena_format(struct arena *arena, const char *format, ...)
     return text;
 }
 
+void arena_on_free(struct arena *arena, void (*cleanup)(void *context), void *context)
+{
+    struct arena_cleanup *added = ARENA_NEW(arena, struct arena_cleanup, 1);
+    *added = (struct arena_cleanup){arena->cleanups, cleanup, context};
+    arena->cleanups = added;
+}
+
 void arena_join_run(struct arena *arena, const struct arena *running)
 {
     arena->escape = running->escape;
@@ -134,6 +147,8 @@ void arena_reset(struct arena *arena)
 
 void arena_free(struct arena *arena)
 {
+    for (; arena->cleanups; arena->cleanups = arena->cleanups->older)
+        arena->cleanups->run(arena->cleanups->context);
     while (arena->blocks) {
         struct arena_block *next = arena->blocks->next;
         free(arena->blocks);

@@ -14,10 +14,12 @@
 #include <stddef.h>
 
 struct arena_block;
+struct arena_cleanup;
 
 /* All zero is an empty arena. One thread at a time may allocate from it. */
 struct arena {
     struct arena_block *blocks;
+    struct arena_cleanup *cleanups;
     size_t bytes;
     jmp_buf *escape;
     struct error *error;
@@ -42,6 +44,10 @@ void *arena_grow(struct arena *arena, void *items, size_t count, size_t size);
     ((items) = arena_grow(arena, items, count, sizeof *(items)), &(items)[(count)++])
 
 char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Has arena_free() call `cleanup`, newest first, for what the arena's objects hold outside it.
+ * This allocates, so call it before acquiring that. */
+void arena_on_free(struct arena *arena, void (*cleanup)(void *context), void *context);
 
 /* Lets `arena` allocate inside the current run of another, which a shortage then abandons. */
 void arena_join_run(struct arena *arena, const struct arena *running);

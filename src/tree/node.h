@@ -9,8 +9,8 @@
 #define TREE_NODE_H
 
 #include "archive/host/host.h"
+#include "base/cache.h"
 #include "eden/eden.h"
-#include "tree/cache.h"
 #include "tree/options.h"
 
 #include <stdatomic.h>

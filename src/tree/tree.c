@@ -37,7 +37,7 @@ void tree_close(struct eden_tree *tree)
         read_ahead_stop(tree->read_ahead);
     while (tree->open_files)
         file_close(tree->open_files);
-    cache_destroy(&tree->cache);
+    cache_trim(&tree->cache, 0);
     /* Newest first: a folder lies in the arena of one that was filled before it. */
     while (tree->filled) {
         struct folder *folder = tree->filled;
@@ -47,6 +47,7 @@ void tree_close(struct eden_tree *tree)
             free(folder);
     }
     arena_free(&tree->top.arena);
+    cache_destroy(&tree->cache);
     host_close(&tree->host);
     free(tree);
 }

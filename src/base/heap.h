@@ -5,8 +5,8 @@
  * would grow to twice the budget. Within the budget the holes are kept, since fresh pages cost
  * more than decoding does.
  */
-#ifndef TREE_HEAP_H
-#define TREE_HEAP_H
+#ifndef BASE_HEAP_H
+#define BASE_HEAP_H
 
 #include <stdatomic.h>
 #include <stddef.h>

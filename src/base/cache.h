@@ -4,11 +4,11 @@
  * A value is made outside the lock, once however many threads ask, and stays while it is pinned.
  * The budget bounds what is not pinned.
  */
-#ifndef TREE_CACHE_H
-#define TREE_CACHE_H
+#ifndef BASE_CACHE_H
+#define BASE_CACHE_H
 
 #include "base/error.h"
-#include "tree/heap.h"
+#include "base/heap.h"
 
 #include <pthread.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-#include "tree/cache.h"
+#include "base/cache.h"
 
 void cache_init(struct cache *cache, size_t budget)
 {

@@ -1,4 +1,4 @@
-#include "tree/heap.h"
+#include "base/heap.h"
 
 #include "base/span.h"
 
