@@ -19,8 +19,9 @@ struct member {
     /* Why it cannot be read. A file then gives only its size;
      * `file` and `folder` may both be NULL. */
     const struct error *problem;
-    bool is_cd_audio; /* 16-bit stereo at 44.1 kHz with no header */
-    bool is_private;  /* some users of the host may not read it */
+    const struct error *loss; /* what a file that can be read lacks all the same */
+    bool is_cd_audio;         /* 16-bit stereo at 44.1 kHz with no header */
+    bool is_private;          /* some users of the host may not read it */
     struct identity identity;
 };
 

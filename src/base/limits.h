@@ -19,6 +19,8 @@ enum {
     LIMIT_DIRECTORY_BYTES = 16 << 20,
     /* Files of a disc may share sectors, but not add up to more than this many times its size. */
     LIMIT_DISC_REUSE = 32,
+    /* Of one file on a disc. A second is needed only past 4 GiB. */
+    LIMIT_EXTENTS = 256,
     /* Folders within folders, counted from the mount's root. */
     LIMIT_FOLDER_DEPTH = 32,
     /* Archives within archives: a group in a ZAP on a disc in a folder is 3. */

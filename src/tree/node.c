@@ -95,6 +95,12 @@ const char *folder_add(struct folder *folder, const char *name, struct eden_node
     return unique;
 }
 
+void folder_add_unlisted(struct folder *folder, const char *name, struct eden_node *node)
+{
+    if (!folder_has(folder, name))
+        remember_name(folder, name, node);
+}
+
 void folder_add_numbered(struct folder *folder, const char *number, const char *label,
                          struct folder *child)
 {

@@ -105,6 +105,8 @@ void *file_new(struct folder *parent, size_t size, enum eden_type type, uint64_t
 /* The name must already be safe. A taken one becomes "name (2).ext".
  * Returns the name under which the node was added. */
 const char *folder_add(struct folder *folder, const char *name, struct eden_node *node);
+/* It answers to a lookup alone, and only if the name is free. */
+void folder_add_unlisted(struct folder *folder, const char *name, struct eden_node *node);
 /* "NUMBER_label", which also answers to NUMBER; or just NUMBER with no label. */
 void folder_add_numbered(struct folder *folder, const char *number, const char *label,
                          struct folder *child);

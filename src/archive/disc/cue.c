@@ -1,210 +1,241 @@
-#include "archive/disc/cue.h"
-
+/* A cue sheet: which stretch of which file is each track of a disc. */
 #include "archive/disc/cue_sheet.h"
-#include "archive/disc/iso.h"
-#include "archive/disc/sector.h"
-#include "base/limits.h"
+#include "archive/disc/music_file.h"
+#include "archive/disc/parts.h"
+#include "archive/disc/sector_form.h"
+#include "archive/disc/wrapper.h"
 #include "base/text.h"
 
-#include <inttypes.h>
-
-/* The file system of the data track, if there is one, with the audio tracks added. */
-struct disc {
-    struct catalog catalog;
-    const struct catalog *files;
-    struct members music;
-    struct members unread; /* later data tracks */
+/* The file whose tracks are being laid out, in order. */
+struct opened {
+    const struct cue_file *row;
+    const char *name;
+    const struct source *bytes; /* NULL with `problem` */
+    struct error problem;
+    bool is_music_file;
+    uint32_t subchannel_bytes; /* as its data track shows, whatever the sheet says */
+    /* The last time that is known, where it lies in the file, and the sector size from there. */
+    uint32_t sector, sector_size;
+    uint64_t at;
 };
 
-bool cue_is_sheet(struct arena *arena, struct span head)
+struct reading {
+    struct arena *arena;
+    const struct placed *image;
+    struct cue_sheet sheet;
+    const struct member *parts[2 * MOST_TRACKS];
+    struct opened file;
+};
+
+static bool recognise(struct arena *arena, struct ends ends)
 {
-    return cue_sheet_begins(text_decode_file(arena, head, "CP1252"));
+    return cue_sheet_begins(text_decode_file(arena, ends.head, "CP1252"));
 }
 
-static const char *base_name(const char *path)
+static bool read_sheet(struct reading *reading, struct error *error)
 {
-    for (const char *c = path; *c; c++)
-        if (*c == '/' || *c == '\\')
-            path = c + 1;
-    return path;
-}
-
-/* A sheet with no byte-order mark is CP1252 or the host's UTF-8, so both spellings are sought. */
-static const struct member *find_member(struct arena *arena, const struct members *members,
-                                        const char *name)
-{
-    const struct member *found = members_find(members, name);
-    bool is_ascii = true;
-    for (const char *c = name; *c; c++)
-        is_ascii &= (uint8_t)*c < 0x80;
-    for (size_t i = 0; !found && !is_ascii && i < members->count; i++) {
-        const struct member *member = &members->items[i];
-        const struct span bytes = {(const uint8_t *)member->name, strlen(member->name)};
-        if (text_compare_folded(text_decode(arena, bytes, "CP1252", ' '), name) == 0)
-            found = member;
-    }
-    return found;
-}
-
-/* By its path below the sheet; else by its name alone,
- * since sheets carry their writer's folders. */
-static const struct member *find_file(struct arena *arena, const struct members *beside,
-                                      const char *path)
-{
-    const struct member *found = NULL;
-    struct members members = *beside;
-    const char *rest = path;
-    for (unsigned depth = 0; depth < LIMIT_FOLDER_DEPTH && *rest; depth++) {
-        const size_t length = strcspn(rest, "/\\");
-        const char *name = arena_format(arena, "%.*s", (int)length, rest);
-        rest += length + (rest[length] != '\0');
-        if (strcmp(name, ".") == 0)
-            continue;
-        const struct member *member = find_member(arena, &members, name);
-        struct error error;
-        members = (struct members){0};
-        if (!*rest)
-            found = member;
-        else if (!member || !member->folder)
-            break;
-        else if (!catalog_search(member->folder, arena, &members, &error)) {
-            if (error_is_transient(&error))
-                arena_abandon(arena, &error);
-            break;
-        }
-    }
-    found = found && !found->folder ? found : find_member(arena, beside, base_name(path));
-    if (found && found->problem && error_is_transient(found->problem))
-        arena_abandon(arena, found->problem);
-    return found;
-}
-
-/* Where the track's INDEX 01 is in its file. Earlier tracks there may have other sector sizes. */
-static uint64_t start_of(const struct cue_sheet *sheet, uint32_t index)
-{
-    const struct cue_track *track = &sheet->tracks[index];
-    uint64_t at = 0;
-    uint32_t end = track->start_sector;
-    for (; track > sheet->tracks && track[-1].file == track->file; track--) {
-        at += (uint64_t)(end - track->first_sector) * track->sector_size;
-        end = track->first_sector;
-    }
-    return at + (uint64_t)end * track->sector_size;
-}
-
-/* Sets `out` to as much of the track as its file holds, and fails if that is not all. */
-static bool open_track(struct arena *arena, const struct cue_sheet *sheet, uint32_t index,
-                       const struct member *member, const struct source **out, struct error *error)
-{
-    const struct cue_track *track = &sheet->tracks[index];
-    const char *name = base_name(track->file);
-    if (member && member->problem)
-        return fail(error, CAUSE_MISSING, "the cue sheet names \"%s\", but %s", name,
-                    member->problem->text);
-    if (!member || !member->file)
-        return fail(error, CAUSE_MISSING,
-                    "the cue sheet names \"%s\", which is not beside it; put it there, or correct "
-                    "the FILE row",
-                    name);
-
-    if (text_compare_folded(track->file_type, "BINARY") != 0)
-        return fail(error, CAUSE_VERSION,
-                    "\"%s\" is a %s file, and only BINARY tracks are read; open that file itself",
-                    name, track->file_type);
-    const uint64_t size = member->file->size;
-    const uint64_t start = start_of(sheet, index);
-    const bool followed = index + 1 < sheet->count && track[1].file == track->file;
-    const uint64_t length =
-        followed ? (uint64_t)(track[1].first_sector - track->start_sector) * track->sector_size
-                 : align_up(size > start ? size - start : 1, track->sector_size);
-    const uint64_t present = size > start ? size - start : 0;
-    *out = source_slice(arena, member->file, start, present < length ? present : length);
-    return length <= present ||
-           fail(error, CAUSE_TRUNCATED,
-                "\"%s\" is cut short: it has %" PRIu64 " bytes, and track %u needs %" PRIu64, name,
-                size, track->number, start + length);
-}
-
-static bool list_disc(const struct catalog *catalog, struct arena *arena, struct members *out,
-                      struct error *error)
-{
-    const struct disc *disc = (const struct disc *)catalog;
-    if (disc->files && !disc->files->list(disc->files, arena, out, error))
+    char *text = NULL;
+    if (!sheet_read_text(reading->arena, reading->image, &text, error))
         return false;
-    for (size_t i = 0; i < disc->unread.count; i++)
-        *members_add(arena, out, NULL) = disc->unread.items[i];
-    if (disc->music.count)
-        members_add(arena, out, "cd_audio")->folder = catalog_of_members(arena, disc->music);
+    cue_sheet_parse(reading->arena, text, &reading->sheet);
     return true;
 }
 
-static bool read_sheet(struct arena *arena, const struct source *source, struct cue_sheet *sheet,
+static const struct member *find_part(struct reading *reading, const struct cue_file *row,
+                                      struct error *error)
+{
+    const struct cue_sheet *sheet = &reading->sheet;
+    const uint32_t index = (uint32_t)(row - sheet->files);
+    if (row->problem) {
+        *error = *row->problem;
+        return NULL;
+    }
+    const struct member *part = part_find(
+        reading->arena, reading->image,
+        (struct part_name){.stored = row->name, .index = index, .count = sheet->file_count}, error);
+    for (uint32_t i = 0; part && i < index; i++) {
+        if (reading->parts[i] == part &&
+            text_compare_folded(sheet->files[i].name, row->name) != 0) {
+            fail(error, CAUSE_MISSING,
+                 "the sheet names \"%s\", which is not beside it; \"%s\" is another of its files",
+                 row->name, part->name);
+            return NULL;
+        }
+    }
+    return reading->parts[index] = part;
+}
+
+static bool find_parts(struct arena *arena, const struct placed *image, struct members *parts,
                        struct error *error)
 {
-    struct span bytes;
-    if (source->size > LIMIT_TEXT_BYTES)
-        return fail(error, CAUSE_LIMIT, "the cue sheet is past the limit of %d bytes",
-                    LIMIT_TEXT_BYTES);
-    return source_load(arena, source, 0, (size_t)source->size, &bytes, error) &&
-           cue_sheet_parse(text_decode_file(arena, bytes, "CP1252"), sheet, error);
-}
-
-bool cue_find_parts(struct arena *arena, const struct source *sheet_source,
-                    const struct catalog *beside, struct members *parts, struct error *error)
-{
-    struct cue_sheet sheet = {0};
-    struct members neighbours;
-    if (!read_sheet(arena, sheet_source, &sheet, error) ||
-        !catalog_search(beside, arena, &neighbours, error))
+    struct reading reading = {.arena = arena, .image = image};
+    if (!read_sheet(&reading, error))
         return false;
-    for (uint32_t i = 0; i < sheet.count; i++) {
-        const struct member *bin = find_file(arena, &neighbours, sheet.tracks[i].file);
-        if (bin && bin->file)
-            *members_add(arena, parts, NULL) = *bin;
+    for (uint32_t i = 0; i < reading.sheet.count; i++) {
+        const struct cue_file *row = reading.sheet.tracks[i].start.file;
+        if (!row || reading.parts[row - reading.sheet.files])
+            continue;
+        const struct member *part = find_part(&reading, row, error);
+        if (part)
+            *members_add(arena, parts, NULL) = *part;
     }
     return true;
 }
 
-bool cue_open(struct arena *arena, const struct source *sheet_source, const struct catalog *beside,
-              const struct catalog **root, struct error *error)
+/* Sheets call a FLAC file WAVE, and a WAVE file BINARY, so its content decides first. */
+static bool open_bytes(struct reading *reading, struct opened *file, struct error *error)
 {
-    struct cue_sheet sheet = {0};
-    struct members neighbours;
-    if (!read_sheet(arena, sheet_source, &sheet, error) ||
-        !catalog_search(beside, arena, &neighbours, error))
+    const struct member *part = find_part(reading, file->row, error);
+    uint8_t bytes[MUSIC_MAGIC_BYTES];
+    struct span head;
+    if (!part || !source_peek(part->file, 0, bytes, sizeof bytes, &head, error))
         return false;
-    struct disc *disc = ARENA_NEW(arena, struct disc, 1);
-    disc->catalog.list = list_disc;
-    bool has_content = false;
-    const struct member *bin = NULL;
-    for (uint32_t i = 0; i < sheet.count; i++) {
-        const struct cue_track *track = &sheet.tracks[i];
-        const struct source *bytes = NULL;
-        if (!i || track[-1].file != track->file)
-            bin = find_file(arena, &neighbours, track->file);
-        const bool whole = open_track(arena, &sheet, i, bin, &bytes, error);
-        has_content |= bytes != NULL;
-        if (track->is_audio) {
-            struct member *member = members_add(
-                arena, &disc->music, arena_format(arena, "track_%02u.wav", track->number));
-            member->file = bytes;
-            member->is_cd_audio = true;
-            if (!whole)
-                member_set_problem(arena, member, error);
-        } else if (disc->files) {
-            if (whole)
-                fail(error, CAUSE_VERSION, "only the first data track of a disc is read");
-            member_set_problem(
-                arena,
-                members_add(arena, &disc->unread, arena_format(arena, "track_%02u", track->number)),
-                error);
-        } else if (!bytes || !iso_open(arena, bytes, base_name(track->file), &disc->files, error)) {
-            /* A cut data track still opens: the files that it lacks say so themselves. */
-            if (error->cause == CAUSE_FOREIGN)
-                error->cause = CAUSE_MALFORMED;
-            return false;
-        }
-    }
-    *root = &disc->catalog;
-    return has_content;
+    file->name = part->name;
+    file->is_music_file = music_file_has_magic(head);
+    for (const char *const *type =
+             (const char *const[]){"WAVE", "AIFF", "FLAC", "MP3", "OGG", NULL};
+         *type; type++)
+        file->is_music_file |=
+            text_compare_folded(file->row->type, *type) == 0 && !sector_has_sync(head);
+    return file->is_music_file
+               ? music_file_open(reading->arena, reading->image->cache, part, &file->bytes, error)
+               : part_open(reading->arena, reading->image, part, &file->bytes, error);
 }
+
+static void open_file(struct reading *reading, const struct cue_file *row)
+{
+    struct opened *file = &reading->file;
+    const uint32_t subchannel_bytes = file->subchannel_bytes;
+    *file = (struct opened){.row = row};
+    if (!open_bytes(reading, file, &file->problem)) {
+        file->bytes = NULL;
+        if (error_is_transient(&file->problem))
+            arena_abandon(reading->arena, &file->problem);
+    } else if (!file->is_music_file && file->bytes->size % (SECTOR_RAW + subchannel_bytes) == 0) {
+        /* The files of one rip are alike, and music has no sync pattern to show it. */
+        file->subchannel_bytes = subchannel_bytes;
+    }
+}
+
+static uint64_t offset_of(const struct opened *file, uint32_t sector, uint32_t sector_size)
+{
+    return file->at + (uint64_t)(sector - file->sector) *
+                          (file->sector_size ? file->sector_size : sector_size);
+}
+
+static uint32_t find_sector_size(struct reading *reading, const struct cue_track *row,
+                                 uint32_t first)
+{
+    struct opened *file = &reading->file;
+    struct sector_form form;
+    struct error error;
+    if (row->is_audio)
+        return file->is_music_file      ? SECTOR_RAW
+               : file->subchannel_bytes ? SECTOR_RAW + file->subchannel_bytes
+                                        : row->sector_size;
+    const uint64_t start = offset_of(file, first, row->sector_size) +
+                           (uint64_t)(row->start.sector - first) * row->sector_size;
+    if (!sector_form_find(file->bytes, start, row->sector_size, &form, &error)) {
+        if (error_is_transient(&error))
+            arena_abandon(reading->arena, &error);
+        return row->sector_size;
+    }
+    file->subchannel_bytes = form.size - sector_form_bare_size(form.size);
+    return form.size;
+}
+
+/* Where a track's stored sectors begin, if that is known. */
+static struct cue_time first_time(const struct cue_track *row)
+{
+    return row->gap.file || row->has_bad_index ? row->gap : row->start;
+}
+
+/* A track runs to the next one's first sector in the same file, or else to the file's end. */
+static void set_range(struct reading *reading, const struct cue_track *row, struct track *track)
+{
+    const struct opened *file = &reading->file;
+    const struct cue_track *next = row + 1;
+    const bool is_last = next == reading->sheet.tracks + reading->sheet.count;
+    const struct cue_time end = is_last ? (struct cue_time){0} : first_time(next);
+    const uint64_t rest = file->bytes->size > file->at ? file->bytes->size - file->at : 0;
+    const bool has_end = end.file == file->row && end.sector > row->start.sector;
+    uint64_t length = align_up(rest ? rest : 1, file->is_music_file ? 1 : track->sector_size);
+    if (has_end)
+        length = (uint64_t)(end.sector - row->start.sector) * track->sector_size;
+    track_set_range(reading->arena, track, file->bytes, file->name, file->at, length);
+    if (has_end || is_last || (end.file ? end.file : next->file) != file->row)
+        return;
+    /* The files of a data track say themselves where they end. */
+    struct error error;
+    fail(&error, CAUSE_MALFORMED,
+         "the end of track %u is unknown, since the times of track %u of the cue sheet %s",
+         row->number, next->number, end.file ? "go backwards" : "cannot be read");
+    track_set_problem(reading->arena, track, &error);
+    track->bytes = track->is_audio ? NULL : track->bytes;
+}
+
+/* A gap may be stored at the end of the file before. */
+static uint32_t stored_gap(const struct opened *before, const struct cue_track *row)
+{
+    if (row->gap.file == row->start.file)
+        return row->start.sector - row->gap.sector;
+    if (row->start.file == before->row)
+        return 0;
+    const uint64_t sectors =
+        before->bytes && before->sector_size && before->bytes->size > before->at
+            ? before->sector + (before->bytes->size - before->at) / before->sector_size
+            : 0;
+    const bool is_split = row->gap.file == before->row && sectors > row->gap.sector;
+    return row->start.sector + (is_split ? (uint32_t)(sectors - row->gap.sector) : 0);
+}
+
+static void read_track(struct reading *reading, const struct cue_track *row, struct track *track)
+{
+    struct opened *file = &reading->file;
+    struct error error;
+    track->is_audio = row->is_audio;
+    track->problem = row->problem;
+    if (!row->start.file)
+        return;
+    track->gap = row->unstored_gap + stored_gap(file, row);
+    if (row->start.file != file->row)
+        open_file(reading, row->start.file);
+    if (!file->bytes) {
+        track_set_problem(reading->arena, track, &file->problem);
+        return;
+    }
+    const uint32_t first = row->gap.file == file->row ? row->gap.sector : row->start.sector;
+    if (file->sector_size && first <= file->sector) {
+        fail(&error, CAUSE_MALFORMED, "the times of track %u of the cue sheet go backwards",
+             row->number);
+        track_set_problem(reading->arena, track, &error);
+        return;
+    }
+    track->sector_size = find_sector_size(reading, row, first);
+    track->is_big_endian =
+        !file->is_music_file && text_compare_folded(file->row->type, "MOTOROLA") == 0;
+    file->at = offset_of(file, first, track->sector_size) +
+               (uint64_t)(row->start.sector - first) * track->sector_size;
+    file->sector = row->start.sector;
+    file->sector_size = track->sector_size;
+    if (!row->problem)
+        set_range(reading, row, track);
+}
+
+static bool read_tracks(struct arena *arena, const struct placed *image, struct tracks *tracks,
+                        struct error *error)
+{
+    struct reading reading = {.arena = arena, .image = image};
+    if (!read_sheet(&reading, error))
+        return false;
+    for (uint32_t i = 0; i < reading.sheet.count; i++) {
+        const struct cue_track *row = &reading.sheet.tracks[i];
+        struct track *track = tracks_add(arena, tracks, row->number);
+        read_track(&reading, row, track);
+        if (track->bytes && !track->is_audio && tracks->data_name == image->name)
+            tracks->data_name = reading.file.name;
+    }
+    return true;
+}
+
+const struct wrapper cue_wrapper = {recognise, read_tracks, find_parts};

@@ -2,27 +2,37 @@
 #ifndef ARCHIVE_DISC_CUE_SHEET_H
 #define ARCHIVE_DISC_CUE_SHEET_H
 
-#include "base/arena.h"
-#include "base/span.h"
+#include "archive/disc/tracks.h"
 
-enum { CUE_MOST_TRACKS = 99 };
+struct cue_file {
+    const char *name, *type;
+    const struct error *problem; /* of its row */
+};
+
+/* Sectors from the start of a file. */
+struct cue_time {
+    const struct cue_file *file; /* NULL where the row is missing or bad */
+    uint32_t sector;
+};
 
 struct cue_track {
     uint32_t number, sector_size;
+    uint32_t unstored_gap; /* PREGAP, and the POSTGAP of the track before */
     bool is_audio;
-    const char *file, *file_type; /* tracks of one FILE row share these pointers */
-    /* Sectors from the start of the file: of what is stored for the track, and of INDEX 01. */
-    uint32_t first_sector, start_sector;
-    bool has_start;
+    bool has_bad_index;          /* that may have been its INDEX 00 */
+    const struct cue_file *file; /* of its TRACK row */
+    struct cue_time gap, start;  /* INDEX 00 and 01 */
+    const struct error *problem; /* the first bad row */
 };
 
 struct cue_sheet {
-    struct cue_track tracks[CUE_MOST_TRACKS];
-    uint32_t count;
+    struct cue_file files[2 * MOST_TRACKS];
+    struct cue_track tracks[MOST_TRACKS];
+    uint32_t file_count, count;
 };
 
-/* Cuts `text` into the strings that the sheet points to. */
-bool cue_sheet_parse(char *text, struct cue_sheet *sheet, struct error *error);
+/* Cuts `text` into the strings that the sheet points to. A bad row costs only its track. */
+void cue_sheet_parse(struct arena *arena, char *text, struct cue_sheet *sheet);
 
 /* Whether the text has a FILE row and then a TRACK row. */
 bool cue_sheet_begins(char *text);

@@ -24,8 +24,7 @@ bool part_open(struct arena *arena, const struct placed *sheet, const struct mem
 bool sheet_read_text(struct arena *arena, const struct placed *sheet, char **text,
                      struct error *error);
 
-/* A WAVE, AIFF or FLAC file as the bytes of a music track: little-endian, in 2352-byte sectors. */
-bool part_open_music(struct arena *arena, const struct member *part, const struct source **bytes,
-                     struct error *error);
+/* Without the folders that a sheet may have before it. */
+const char *part_base_name(const char *path);
 
 #endif

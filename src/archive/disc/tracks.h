@@ -25,6 +25,7 @@ struct track {
 
 /* In the order of the disc. */
 struct tracks {
+    const char *data_name; /* of the file with the first data track, if that is not the wrapper */
     struct track items[MOST_TRACKS];
     uint32_t count;
 };

@@ -1,4 +1,5 @@
-/* The forms in which discs are stored. Each is one file, and a row in wrappers.c. */
+/* The forms in which discs are stored. Each is one file, and a row in the table of
+ * containers. */
 #ifndef ARCHIVE_DISC_WRAPPER_H
 #define ARCHIVE_DISC_WRAPPER_H
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "export/wav.h"
+#include "tree/folders/census.h"
 #include "tree/folders/pak_folder.h"
 #include "tree/folders/resource_folder.h"
 #include "tree/folders/scripts.h"
@@ -56,45 +57,49 @@ static void add_member(struct folder *folder, struct member *member, struct list
                  member->problem && error_is_transient(member->problem));
 }
 
-static bool add_derived(struct folder *folder, const struct listed *item,
-                        const struct holding *holding, bool *is_private, struct error *error)
+static const char *name_beside(struct folder *folder, const struct listed *item, const char *suffix)
 {
-    const struct container *container = NULL;
-    if (!containers_identify(holding, &container, error) ||
-        (container && !containers_check_parts(holding, container, is_private, error)))
-        return false;
-    if (container) {
-        folder_add(folder, text_join_name(&folder->arena, item->name, strlen(item->name), ".d"),
-                   &container_folder_new(folder, item->name, container, holding, NULL)->node);
-        return true;
+    return text_join_name(&folder->arena, item->name, strlen(item->name), suffix);
+}
+
+static bool add_derived(struct folder *folder, const struct listed *item,
+                        const struct counted *counted, struct error *error)
+{
+    if (!counted->container) {
+        struct resource *resource = resource_of_file(folder, item->name, item->stored, error);
+        if (resource && resource->format)
+            resource_add_beside(folder, item->name, resource);
+        return resource != NULL;
     }
-    struct resource *resource = resource_of_file(folder, item->name, item->stored, error);
-    if (resource && resource->format)
-        resource_add_beside(folder, item->name, resource);
-    return resource != NULL;
+    struct eden_node *node =
+        &container_folder_new(folder, item->name, counted->container, &counted->holding, NULL)
+             ->node;
+    node->is_private |= counted->is_private;
+    if (counted->is_repeat)
+        folder_add_unlisted(folder, name_beside(folder, item, ".d"), node);
+    else
+        folder_add(folder, name_beside(folder, item, ".d"), node);
+    return true;
 }
 
 /* Adds what decodes from a member, or the reason why nothing does. */
 static void add_beside(struct folder *folder, const struct member *member,
-                       const struct listed *item, struct holding holding)
+                       const struct listed *item, const struct counted *counted)
 {
     const size_t first = folder->count;
-    const struct error *problem = member->problem;
-    bool is_private = member->is_private;
+    const struct error *problem = member->problem ? member->problem : counted->problem;
     struct error error;
-    holding.name = member->name;
-    holding.file = member->file;
     if (member->file && !problem && !member->is_cd_audio &&
-        !add_derived(folder, item, &holding, &is_private, &error))
+        !add_derived(folder, item, counted, &error))
         problem = &error;
     const bool is_gap = problem && error_is_transient(problem);
     if (is_gap)
         folder_note_gap(folder, problem);
+    if (!problem && member->loss && !folder_has(folder, name_beside(folder, item, ".error.txt")))
+        problem = member->loss;
     if (problem)
-        problem_add(folder,
-                    text_join_name(&folder->arena, item->name, strlen(item->name), ".error.txt"),
-                    item->name, problem);
-    mark_entries(folder, first, is_private, is_gap);
+        problem_add(folder, name_beside(folder, item, ".error.txt"), item->name, problem);
+    mark_entries(folder, first, counted->is_private, is_gap);
 }
 
 static int compare_entries(const void *a, const void *b)
@@ -120,11 +125,16 @@ static bool add_members(struct folder *folder, const struct catalog *catalog, st
         if (!items[i].is_added)
             add_member(folder, &members.items[i], &items[i]);
 
-    struct holding holding = {.beside = catalog_of_members(arena, members),
-                              .ignore_crc = folder->node.tree->options.ignore_crc};
-    holding.scripts = scripts_new(folder, holding.beside);
+    struct eden_tree *tree = folder->node.tree;
+    const struct catalog *beside = catalog_of_members(arena, members);
+    const struct holding like = {.placed = {.beside = beside, .cache = &tree->cache},
+                                 .ignore_crc = tree->options.ignore_crc,
+                                 .scripts = scripts_new(folder, beside)};
+    if (!catalog_search(beside, arena, &members, error))
+        return false;
+    const struct counted *census = census_take(arena, &members, like);
     for (size_t i = 0; i < members.count; i++)
-        add_beside(folder, &members.items[i], &items[i], holding);
+        add_beside(folder, &members.items[i], &items[i], &census[i]);
     if (folder->count)
         qsort(folder->entries, folder->count, sizeof *folder->entries, compare_entries);
     return true;
@@ -155,11 +165,9 @@ struct container_folder {
 static bool fill_container(struct folder *folder, struct error *error)
 {
     struct container_folder *self = (struct container_folder *)folder;
-    if (!self->is_open) {
-        self->contents = (struct contents){0};
-        if (!self->container->open(&folder->arena, &self->holding, &self->contents, error))
-            return false;
-    }
+    if (!self->is_open &&
+        !container_open(&folder->arena, self->container, &self->holding, &self->contents, error))
+        return false;
     return self->contents.catalog
                ? add_members(folder, self->contents.catalog, error)
                : pak_folder_fill(folder, &self->contents.pak, &self->holding, error);

@@ -1,96 +1,177 @@
 #include "tree/folders/containers.h"
 
-#include "archive/disc/cue.h"
-#include "archive/disc/iso.h"
+#include "archive/disc/disc.h"
 #include "archive/eden/zap.h"
+#include "base/limits.h"
+#include "base/text.h"
 
-/* Enough for the remarks that may come before a cue sheet's first track. */
-enum { HEAD_BYTES = 8192 };
+/* Either a wrapper of a disc, or a pair of functions. */
+struct container {
+    const struct wrapper *wrapper;
+    /* Fails with CAUSE_FOREIGN on any other file. */
+    bool (*recognise)(struct arena *arena, const struct holding *holding, struct ends ends,
+                      struct error *error);
+    bool (*open)(struct arena *arena, const struct holding *holding, struct contents *contents,
+                 struct error *error);
+    bool is_disc;
+};
 
-static bool is_chd(struct arena *arena, struct span head)
+static bool require(bool is_recognised, struct error *error)
 {
-    (void)arena;
-    return span_matches(head, 0, "MComprHD", 8);
+    error->cause = CAUSE_FOREIGN;
+    return is_recognised;
 }
 
-static bool refuse_chd(struct arena *arena, const struct holding *holding,
-                       struct contents *contents, struct error *error)
-{
-    (void)contents;
-    /* Quoted for a shell, so that the command can be pasted whatever the name holds. */
-    char *const quoted = ARENA_NEW(arena, char, 4 * strlen(holding->name) + 1);
-    char *end = quoted;
-    for (const char *c = holding->name; *c; c++)
-        end = *c == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, c, 1);
-    return fail(error, CAUSE_FOREIGN,
-                "a CHD image is not read; convert it with: chdman extractcd -i '%s' -o disc.cue",
-                quoted);
-}
-
-static bool is_zap(struct arena *arena, struct span head)
+static bool is_zap(struct arena *arena, const struct holding *holding, struct ends ends,
+                   struct error *error)
 {
     (void)arena;
-    return zap_has_magic(head);
+    (void)holding;
+    return require(zap_has_magic(ends.head), error);
 }
 
 static bool open_zap(struct arena *arena, const struct holding *holding, struct contents *contents,
                      struct error *error)
 {
-    return zap_open(arena, holding->file, &contents->catalog, error);
+    return zap_open(arena, holding->placed.file, &contents->catalog, error);
 }
 
 static bool open_pak(struct arena *arena, const struct holding *holding, struct contents *contents,
                      struct error *error)
 {
-    return pak_open(arena, holding->file, holding->ignore_crc, &contents->pak, error);
+    return pak_open(arena, holding->placed.file, holding->ignore_crc, &contents->pak, error);
 }
 
-static bool open_iso(struct arena *arena, const struct holding *holding, struct contents *contents,
+static bool is_pak(struct arena *arena, const struct holding *holding, struct ends ends,
+                   struct error *error)
+{
+    (void)ends;
+    return open_pak(arena, holding, &(struct contents){0}, error);
+}
+
+static bool is_image(struct arena *arena, const struct holding *holding, struct ends ends,
                      struct error *error)
 {
-    return iso_open(arena, holding->file, holding->name, &contents->catalog, error);
+    (void)arena;
+    (void)ends;
+    bool has_volume = false;
+    return disc_has_volume(holding->placed.file, &has_volume, error) && require(has_volume, error);
 }
 
-static bool open_cue(struct arena *arena, const struct holding *holding, struct contents *contents,
-                     struct error *error)
+static bool open_image(struct arena *arena, const struct holding *holding,
+                       struct contents *contents, struct error *error)
 {
-    return cue_open(arena, holding->file, holding->beside, &contents->catalog, error);
+    if (holding->sheet) {
+        if (disc_open(arena, holding->sheet->container->wrapper, &holding->sheet->placed,
+                      &contents->catalog, error))
+            return true;
+        if (error_is_transient(error))
+            return false;
+    }
+    return disc_open_alone(arena, &holding->placed, &contents->catalog, error);
 }
 
-static const struct container containers[] = {
-    {is_chd, refuse_chd, NULL},
-    {is_zap, open_zap, NULL},
-    {NULL, open_pak, NULL},
-    {NULL, open_iso, NULL},
-    {cue_is_sheet, open_cue, cue_find_parts},
+static const struct container image = {NULL, is_image, open_image, true};
+const struct container *const container_of_part = &image;
+
+/* Signatures come before what has none, and an image that ends in a table before a lone one. */
+static const struct container *const containers[] = {
+    &(const struct container){NULL, is_zap, open_zap, false},
+    &(const struct container){NULL, is_pak, open_pak, false},
+    &image,
+    &(const struct container){.wrapper = &cue_wrapper},
 };
+
+bool container_is_disc(const struct container *container)
+{
+    return container->wrapper || container->is_disc;
+}
+
+bool container_is_sheet(const struct container *container)
+{
+    return container->wrapper && container->wrapper->find_parts;
+}
+
+bool container_open(struct arena *arena, const struct container *container,
+                    const struct holding *holding, struct contents *contents, struct error *error)
+{
+    *contents = (struct contents){0};
+    return container->wrapper
+               ? disc_open(arena, container->wrapper, &holding->placed, &contents->catalog, error)
+               : container->open(arena, holding, contents, error);
+}
+
+/* Remarks may be longer than any head. */
+static bool opens_like_a_sheet(struct arena *arena, struct span head)
+{
+    static const char *const openings[] = {"REM",     "FILE", "TITLE", "PERFORMER",
+                                           "CATALOG", "CD_",  "//",    ";"};
+    const char *text = text_decode_file(arena, span_slice(head, 0, 256), "CP1252");
+    text += strspn(text, " \t\r\n");
+    for (size_t i = 0; i < COUNT_OF(openings); i++)
+        if (text_starts_folded(text, openings[i]))
+            return true;
+    return false;
+}
+
+/* In a ZIP or 7z, reading a file's end unpacks all of it. Only a Nero image needs that. */
+static bool is_tail_worth_reading(const struct holding *holding)
+{
+    const size_t length = strlen(holding->placed.name);
+    return holding->placed.file->size > ENDS_HEAD_BYTES &&
+           (holding->is_on_host ||
+            text_compare_folded(holding->placed.name + length - min_size(length, 3), "nrg") == 0);
+}
+
+/* Where a read fails, that end is empty. */
+static bool read_ends(struct arena *arena, const struct holding *holding, struct ends *ends,
+                      struct error *error)
+{
+    const struct source *file = holding->placed.file;
+    struct span got;
+    *ends = (struct ends){0};
+    if (!source_load(arena, file, 0, min_size(file->size, ENDS_HEAD_BYTES), &got, error))
+        return false;
+    ends->head = got;
+    if (file->size > got.size && file->size <= LIMIT_TEXT_BYTES && opens_like_a_sheet(arena, got)) {
+        if (!source_load(arena, file, 0, (size_t)file->size, &got, error))
+            return false;
+        ends->head = got;
+    }
+    if (got.size == file->size)
+        got = span_from(got, got.size - min_size(got.size, ENDS_TAIL_BYTES));
+    else if (!is_tail_worth_reading(holding))
+        return true;
+    else if (!source_load(arena, file, file->size - ENDS_TAIL_BYTES, ENDS_TAIL_BYTES, &got, error))
+        return false;
+    ends->tail = got;
+    return true;
+}
 
 struct identification {
     const struct holding *holding;
     const struct container *found;
-    bool has_private_part;
 };
 
 static bool identify_job(struct arena *arena, void *context, struct error *error)
 {
     struct identification *job = context;
-    uint8_t bytes[HEAD_BYTES];
-    struct span head;
-    /* The head reaches into a PAK's first blocks, whose loss must not cost the others. */
+    struct ends ends;
+    /* The ends reach into a PAK's blocks, whose loss must not cost the others. */
     struct error unread = {0};
-    if (!source_peek(job->holding->file, 0, bytes, sizeof bytes, &head, &unread))
-        head.size = 0;
-    if (unread.cause && unread.cause != CAUSE_SYSTEM) {
+    if (!read_ends(arena, job->holding, &ends, &unread) && unread.cause != CAUSE_SYSTEM) {
         *error = unread;
         return false;
     }
-    for (const struct container *container = containers;
-         container < containers + COUNT_OF(containers); container++) {
-        struct contents contents;
-        const bool is_found = container->recognise
-                                  ? container->recognise(arena, head)
-                                  : container->open(arena, job->holding, &contents, error);
-        if (is_found || (!container->recognise && error->cause != CAUSE_FOREIGN)) {
+    for (size_t i = 0; i < COUNT_OF(containers); i++) {
+        const struct container *container = containers[i];
+        /* A Nero image whose table could not be read would pass for a lone one. */
+        if (container == &image && unread.cause)
+            break;
+        const bool is_found = container->wrapper
+                                  ? require(container->wrapper->recognise(arena, ends), error)
+                                  : container->recognise(arena, job->holding, ends, error);
+        if (is_found || error->cause != CAUSE_FOREIGN) {
             job->found = container;
             return is_found;
         }
@@ -100,41 +181,33 @@ static bool identify_job(struct arena *arena, void *context, struct error *error
     return !unread.cause;
 }
 
-static bool parts_job(struct arena *arena, void *context, struct error *error)
-{
-    struct identification *job = context;
-    struct members parts = {0};
-    if (!job->found->find_parts(arena, job->holding->file, job->holding->beside, &parts, error))
-        return false;
-    for (size_t i = 0; i < parts.count; i++)
-        job->has_private_part |= parts.items[i].is_private;
-    return true;
-}
-
-/* Fails only on a transient error. */
-static bool run(arena_job *work, struct identification *job, struct error *error)
-{
-    struct arena scratch = {0};
-    error->cause = CAUSE_NONE;
-    const bool done = arena_run(&scratch, work, job, error);
-    arena_free(&scratch);
-    return done || !error_is_transient(error);
-}
-
 bool containers_identify(const struct holding *holding, const struct container **found,
                          struct error *error)
 {
-    struct identification job = {holding, NULL, false};
-    const bool done = run(identify_job, &job, error);
+    struct identification job = {holding, NULL};
+    struct arena scratch = {0};
+    error->cause = CAUSE_NONE;
+    const bool done = arena_run(&scratch, identify_job, &job, error);
+    arena_free(&scratch);
     *found = job.found;
-    return done;
+    return done || !error_is_transient(error);
 }
 
-bool containers_check_parts(const struct holding *holding, const struct container *container,
-                            bool *is_private, struct error *error)
+struct part_search {
+    const struct sheet *sheet;
+    struct members *parts;
+};
+
+static bool parts_job(struct arena *arena, void *context, struct error *error)
 {
-    struct identification job = {holding, container, false};
-    const bool done = !container->find_parts || run(parts_job, &job, error);
-    *is_private |= job.has_private_part;
-    return done;
+    const struct part_search *search = context;
+    return search->sheet->container->wrapper->find_parts(arena, &search->sheet->placed,
+                                                         search->parts, error);
+}
+
+bool sheet_find_parts(struct arena *arena, const struct sheet *sheet, struct members *parts,
+                      struct error *error)
+{
+    return arena_run(arena, parts_job, &(struct part_search){sheet, parts}, error) ||
+           !error_is_transient(error);
 }

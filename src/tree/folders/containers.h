@@ -1,18 +1,25 @@
-/* The table of things that hold other files: PAK, ZAP and disc images. Content decides, never a
- * name. */
+/* The table of things that hold other files. Content decides, never a name. */
 #ifndef TREE_FOLDERS_CONTAINERS_H
 #define TREE_FOLDERS_CONTAINERS_H
 
-#include "archive/catalog.h"
+#include "archive/disc/wrapper.h"
 #include "archive/eden/pak.h"
+
+struct container;
+
+/* A cue sheet, or the like of another ripper. */
+struct sheet {
+    const struct container *container;
+    struct placed placed;
+};
 
 /* A file that may be a container, and where it lies. */
 struct holding {
-    const char *name; /* as stored */
-    const struct source *file;
-    const struct catalog *beside;
+    struct placed placed;
+    bool is_on_host; /* so that reading its end is cheap */
     bool ignore_crc;
-    struct folder *scripts; /* from scripts_new(), for the same `beside` */
+    struct folder *scripts;    /* from scripts_new(), for the same `beside` */
+    const struct sheet *sheet; /* that names it, or NULL */
 };
 
 /* Either a PAK or a folder of files. */
@@ -21,23 +28,23 @@ struct contents {
     const struct catalog *catalog;
 };
 
-struct container {
-    /* NULL for a format with no signature: `open` must then be cheap, and fail with CAUSE_FOREIGN
-     * on any other file. */
-    bool (*recognise)(struct arena *arena, struct span head);
-    bool (*open)(struct arena *arena, const struct holding *holding, struct contents *contents,
-                 struct error *error);
-    /* Adds the files beside it that it is made of. NULL for a format that is one file. */
-    bool (*find_parts)(struct arena *arena, const struct source *file, const struct catalog *beside,
-                       struct members *parts, struct error *error);
-};
-
 /* Sets `found` to NULL if the file is no container. Fails only on a transient error. */
 bool containers_identify(const struct holding *holding, const struct container **found,
                          struct error *error);
 
-/* Sets `is_private` if one of the container's parts is. Fails only on a transient error. */
-bool containers_check_parts(const struct holding *holding, const struct container *container,
-                            bool *is_private, struct error *error);
+/* A part of a disc opens as its sheet does, and alone only where that fails. */
+bool container_open(struct arena *arena, const struct container *container,
+                    const struct holding *holding, struct contents *contents, struct error *error);
+
+bool container_is_disc(const struct container *container);
+bool container_is_sheet(const struct container *container);
+
+/* Adds the files beside a sheet that it names, and reads none of them. Fails only on a transient
+ * error. */
+bool sheet_find_parts(struct arena *arena, const struct sheet *sheet, struct members *parts,
+                      struct error *error);
+
+/* For a part that has not been looked at: a disc, if its sheet opens or it has a volume. */
+extern const struct container *const container_of_part;
 
 #endif

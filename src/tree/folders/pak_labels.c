@@ -117,7 +117,7 @@ static bool apply_car_scripts(struct search *search)
 static bool search_job(struct arena *scratch, void *context, struct error *error)
 {
     struct search *search = context;
-    const char *name = search->holding->name;
+    const char *name = search->holding->placed.name;
     const char *dot = strrchr(name, '.');
     const char *stem = dot ? arena_format(scratch, "%.*s", (int)(dot - name), name) : name;
     const bool shares_car_labels =

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "tree/api_error.h"
 #include "tree/folders/catalog_folder.h"
+#include "tree/folders/census.h"
 #include "tree/folders/resource_folder.h"
 #include "tree/folders/scripts.h"
 #include "tree/pins.h"
@@ -15,45 +16,62 @@ struct opening {
     bool has_bad_option;
 };
 
-/* Lists the folder beside the source once, for this and for opening the container. */
+/* Finds the files of a sheet, or the sheet of a file. Lists the folder beside the source once, for
+ * this and for opening the container. */
 static bool find_parts(struct eden_tree *tree, const struct container *container,
                        struct holding *holding, struct error *error)
 {
     struct arena *arena = &tree->top.arena;
     struct members beside;
-    if (!catalog_search(holding->beside, arena, &beside, error))
+    const bool is_sheet = container && container_is_sheet(container);
+    if (!catalog_search(holding->placed.beside, arena, &beside, error))
+        return !is_sheet && error->cause != CAUSE_MEMORY;
+    holding->placed.beside = catalog_of_members(arena, beside);
+    if (!is_sheet)
+        holding->sheet = census_find_sheet(arena, &beside, holding, &tree->parts);
+    else if (!sheet_find_parts(arena, &(struct sheet){container, holding->placed}, &tree->parts,
+                               error))
         return false;
-    holding->beside = catalog_of_members(arena, beside);
-    return container->find_parts(arena, holding->file, holding->beside, &tree->parts, error) &&
-           containers_check_parts(holding, container, &tree->top.node.is_private, error);
+    for (size_t i = 0; i < tree->parts.count; i++)
+        tree->top.node.is_private |= tree->parts.items[i].is_private;
+    return true;
 }
 
 static struct folder *open_file(const struct opening *opening, const char *place,
                                 struct error *error)
 {
-    struct folder *top = &opening->tree->top;
-    struct holding holding = {opening->source.name, opening->source.file, opening->beside,
-                              opening->tree->options.ignore_crc, scripts_new(top, opening->beside)};
+    struct eden_tree *tree = opening->tree;
+    struct folder *top = &tree->top;
+    const struct source *file = opening->source.file;
+    struct holding holding = {.placed = {opening->source.name, file, opening->beside, &tree->cache},
+                              .is_on_host = true,
+                              .ignore_crc = tree->options.ignore_crc,
+                              .scripts = scripts_new(top, opening->beside)};
     const struct container *container = NULL;
-    struct contents contents = {0};
     if (!containers_identify(&holding, &container, error))
         return NULL;
-    if (container) {
-        if (container->find_parts && !find_parts(opening->tree, container, &holding, error))
-            return NULL;
-        if (!container->open(&top->arena, &holding, &contents, error))
-            return NULL;
-        return container_folder_new(top, place, container, &holding, &contents);
+    if (!container) {
+        struct resource *resource =
+            resource_of_file(top, place, stored_new(top, file, NULL), error);
+        if (!resource || resource->format)
+            return resource ? resource_folder_of_file(top, resource) : NULL;
     }
-    struct resource *resource =
-        resource_of_file(top, place, stored_new(top, holding.file, NULL), error);
-    if (resource && !resource->format)
-        fail(error, CAUSE_FOREIGN,
-             "%s; give a PAK, a ZAP, a game folder, a disc image (cue, bin or iso) or a loose game "
-             "file",
-             holding.file->size ? "not an Eden archive, or one that is cut short"
-                                : "the file is empty");
-    return resource && resource->format ? resource_folder_of_file(top, resource) : NULL;
+    if ((!container || container_is_sheet(container) || container == container_of_part) &&
+        !find_parts(tree, container, &holding, error))
+        return NULL;
+    if (holding.sheet)
+        container = container_of_part;
+    if (!container) {
+        fail(
+            error, CAUSE_FOREIGN,
+            "%s; give a PAK, a ZAP, a game folder, a disc image, a ZIP or 7z, or a loose game file",
+            file->size ? "not an Eden archive, or one that is cut short" : "the file is empty");
+        return NULL;
+    }
+    struct contents contents;
+    return container_open(&top->arena, container, &holding, &contents, error)
+               ? container_folder_new(top, place, container, &holding, &contents)
+               : NULL;
 }
 
 static bool open_job(struct arena *arena, void *context, struct error *error)

@@ -1,0 +1,17 @@
+/* A disc as a folder: the files of its first volume, with its other tracks beside them. */
+#ifndef ARCHIVE_DISC_DISC_H
+#define ARCHIVE_DISC_DISC_H
+
+#include "archive/disc/wrapper.h"
+
+bool disc_open(struct arena *arena, const struct wrapper *wrapper, const struct placed *image,
+               const struct catalog **root, struct error *error);
+
+/* An image with no table of tracks, packed as ECM or not. */
+bool disc_open_alone(struct arena *arena, const struct placed *image, const struct catalog **root,
+                     struct error *error);
+
+/* Whether the file is such an image, and not packed. Fails only where reading does. */
+bool disc_has_volume(const struct source *file, bool *has_volume, struct error *error);
+
+#endif

@@ -1,0 +1,119 @@
+#include "archive/disc/surface.h"
+
+enum { LEAD_IN_SECTORS = 150, ADDRESS_AT = 12, LARGEST_SECTOR = 2448, LAST_ADDRESS = 1 << 24 };
+
+struct swapped {
+    struct source source;
+    const struct source *samples;
+};
+
+static bool read_swapped(const struct source *source, uint64_t at, uint8_t *out, size_t length,
+                         struct error *error)
+{
+    const struct source *samples = ((const struct swapped *)source)->samples;
+    /* A range may start or end inside a sample. */
+    const size_t first = at % 2;
+    const size_t end = length - (length - first) % 2;
+    if ((first && !source_read(samples, at - 1, out, 1, error)) ||
+        !source_read(samples, at + first, out + first, end - first, error) ||
+        (end < length && !source_read(samples, at + length, out + end, 1, error)))
+        return false;
+    for (size_t i = first; i < end; i += 2)
+        store_u16(out + i, __builtin_bswap16(load_u16(out + i)));
+    return true;
+}
+
+static const struct source *swap_bytes(struct arena *arena, const struct source *samples)
+{
+    struct swapped *made = ARENA_NEW(arena, struct swapped, 1);
+    *made = (struct swapped){{.size = samples->size / 2 * 2, .read = read_swapped}, samples};
+    return &made->source;
+}
+
+/* What a raw sector's header says, or ADDRESS_UNKNOWN. */
+static uint32_t stated_address(struct span header)
+{
+    static const uint32_t units[] = {60 * SECTORS_A_SECOND, SECTORS_A_SECOND, 1};
+    uint32_t address = 0;
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        const uint32_t digits = span_u8(header, ADDRESS_AT + i);
+        address += (digits / 16 * 10 + digits % 16) * units[i];
+    }
+    return sector_has_sync(header) && address >= LEAD_IN_SECTORS ? address - LEAD_IN_SECTORS
+                                                                 : ADDRESS_UNKNOWN;
+}
+
+/* A sheet may leave a gap out, so a data track's own header ranks above arithmetic. */
+static bool find_address(struct laid_track *laid, const struct laid_track *before,
+                         struct error *error)
+{
+    struct track *track = &laid->track;
+    const bool follows = before->track.address != ADDRESS_UNKNOWN && !before->track.problem;
+    const uint64_t end = (uint64_t)before->track.address + before->sectors;
+    uint8_t bytes[SECTOR_HEADER];
+    struct span header = {0};
+    if (laid->data && !source_peek(track->bytes, 0, bytes, sizeof bytes, &header, error))
+        return false;
+    track->address = stated_address(header);
+    if (track->address == ADDRESS_UNKNOWN || !track->address || (follows && track->address < end))
+        track->address = follows && end + track->gap < LAST_ADDRESS ? (uint32_t)end + track->gap
+                                                                    : ADDRESS_UNKNOWN;
+    return true;
+}
+
+static bool find_form(struct arena *arena, struct laid_track *laid, struct error *error)
+{
+    struct track *track = &laid->track;
+    const uint32_t least = track->is_audio ? SECTOR_RAW : SECTOR_DATA;
+    laid->form.size = track->sector_size;
+    if (track->sector_size > LARGEST_SECTOR || sector_form_bare_size(track->sector_size) < least)
+        return fail(error, CAUSE_MALFORMED, "track %u claims sectors of %u bytes", track->number,
+                    track->sector_size);
+    if (!track->is_audio &&
+        !sector_form_find(track->bytes, 0, track->sector_size, &laid->form, error))
+        return false;
+    const uint32_t size = sector_form_bare_size(laid->form.size);
+    track->bytes = sectors_select(arena, track->bytes, laid->form.size, 0, size);
+    track->sector_size = laid->form.size = size;
+    laid->sectors = (uint32_t)min_size(align_up(track->bytes->size, size) / size, LAST_ADDRESS);
+    if (!track->is_audio)
+        laid->data = sectors_select(arena, track->bytes, size, laid->form.data_at, SECTOR_DATA);
+    else if (track->is_big_endian)
+        track->bytes = swap_bytes(arena, track->bytes);
+    return true;
+}
+
+bool surface_add(struct arena *arena, struct surface *surface, const struct track *track,
+                 struct error *error)
+{
+    struct laid_track *laid = ARENA_PUSH(arena, surface->items, surface->count);
+    laid->track = *track;
+    const bool needs_address = track->address == ADDRESS_UNKNOWN;
+    if (needs_address && surface->count == 1)
+        laid->track.address = 0;
+    if ((!track->bytes || find_form(arena, laid, error)) &&
+        (!needs_address || surface->count == 1 || find_address(laid, laid - 1, error)))
+        return true;
+    *laid = (struct laid_track){.track = *track};
+    laid->track.bytes = NULL;
+    track_set_problem(arena, &laid->track, error);
+    return !error_is_transient(error);
+}
+
+const struct laid_track *surface_track_at(const struct surface *surface, uint64_t address)
+{
+    const struct laid_track *found = NULL;
+    for (uint32_t i = 0; i < surface->count; i++) {
+        const struct laid_track *laid = &surface->items[i];
+        const bool is_past_found =
+            !found || address >= (uint64_t)found->track.address + found->sectors;
+        if (!is_past_found)
+            break;
+        /* Where it is unknown how long a track is, all that follows may be in it. */
+        if (laid->track.address == ADDRESS_UNKNOWN)
+            continue;
+        if (address + (found ? laid->track.gap : 0) >= laid->track.address)
+            found = laid;
+    }
+    return found;
+}
