@@ -30,12 +30,20 @@ static struct rip game(void)
                         .data_size = RAW};
 }
 
+static size_t offset_of(struct bytes bytes, const char *text)
+{
+    size_t at = 0;
+    while (at + strlen(text) <= bytes.size && memcmp(bytes.data + at, text, strlen(text)) != 0)
+        at++;
+    assert_true(at + strlen(text) <= bytes.size);
+    return at;
+}
+
 /* Moves FAR.DAT to a last data track, and leaves other bytes where it was. */
 static void add_far_track(struct rip *rip, bool opens_session)
 {
     struct bytes *first = &rip->tracks[0].sectors;
-    const uint8_t *name = memmem(first->data, first->size, "FAR.DAT", 7);
-    const size_t extent = (size_t)(name - first->data) - 31;
+    const size_t extent = offset_of(*first, "FAR.DAT") - 31;
     uint8_t *sectors = first->data + get32(*first, extent) * RAW;
     rip->tracks[rip->count++] = (struct rip_track){.sectors = bytes_of(sectors - RAW, 3 * RAW),
                                                    .opens_session = opens_session,
@@ -95,12 +103,10 @@ static void assert_lost(int number, const char *reason)
 
 static struct bytes replaced(struct bytes text, const char *old, const char *new)
 {
-    const uint8_t *found = memmem(text.data, text.size, old, strlen(old));
-    assert_non_null(found);
-    const size_t at = (size_t)(found - text.data);
+    const size_t at = offset_of(text, old);
     struct bytes out = bytes_of(text.data, at);
     put_text(&out, new);
-    put_data(&out, found + strlen(old), text.size - at - strlen(old));
+    put_data(&out, text.data + at + strlen(old), text.size - at - strlen(old));
     return out;
 }
 
@@ -154,9 +160,9 @@ DEFINE_TEST(a_cut_file_costs_the_tracks_that_it_lacks)
 DEFINE_TEST(a_sheet_reads_the_same_however_it_is_saved)
 {
     static const char *const filters[] = {
-        "tr -d '\\r' | tr '\\n' '\\r'",      "tr A-Z a-z",
-        "sed 's/^/\\n\\t /; s/=/ = /'",      "iconv -t UTF-16",
-        "(printf '\\357\\273\\277'; cat)",   "(cat; printf '\\032\\0\\0')",
+        "tr -d '\\r' | tr '\\n' '\\r'",         "tr A-Z a-z",
+        "sed 's/^/\\n\\t /; s/=/ = /'",         "iconv -t UTF-16",
+        "(printf '\\357\\273\\277'; cat)",      "(cat; printf '\\032\\0\\0')",
         "sed 's/\"a.bin\"/“C:\\\\x\\\\a.bin”/'"};
     for (enum form form = CCD; form <= TOC; form += TOC - CCD)
         for (size_t i = 0; i < LENGTH_OF(filters); i++) {
@@ -195,9 +201,9 @@ DEFINE_TEST(a_cut_ccd_sheet_does_not_run_tracks_together)
 {
     const struct rip rip = game();
     const struct bytes sheet = save(&rip, CCD).sheet;
-    for (const char *const *cut = (const char *const[]){"[Entry 4]", "[TRACK 3]", NULL}; *cut; cut++) {
-        const uint8_t *end = memmem(sheet.data, sheet.size, *cut, strlen(*cut));
-        open_bytes("a.ccd", bytes_of(sheet.data, (size_t)(end - sheet.data)), NULL);
+    for (const char *const *cut = (const char *const[]){"[Entry 4]", "[TRACK 3]", NULL}; *cut;
+         cut++) {
+        open_bytes("a.ccd", bytes_of(sheet.data, offset_of(sheet, *cut)), NULL);
         assert_bytes(read_at("NEAR.DAT"), noise(1, 5000));
         assert_lost(2, "where track 2 ends");
     }
@@ -232,8 +238,7 @@ DEFINE_TEST(a_bad_binary_entry_costs_its_track)
     assert_music(3);
 
     struct bytes image = save(&rip, NRG).sheet;
-    uint8_t *table = memmem(image.data, image.size, "DAOX", 4);
-    table[8 + 22 + 42 + 41] ^= 1;
+    image.data[offset_of(image, "DAOX") + 8 + 22 + 42 + 41] ^= 1;
     open_bytes("a.nrg", image, NULL);
     assert_lost(2, "whole number of sectors");
     assert_music(3);

@@ -35,8 +35,8 @@ struct bytes seed_ripped(const struct target *target, int number)
 {
     static const char *const more_tracks[SEEDS_A_TARGET] = {
         "",
-        "TRACK AUDIO CD_TEXT { LANGUAGE 0 { TITLE \"a\\\"\" } } SILENCE 600 START\n"
-        "AUDIOFILE \"a.bin\" SWAP #4 10 700 INDEX 0:0:1\n",
+        ("TRACK AUDIO CD_TEXT { LANGUAGE 0 { TITLE \"a\\\"\" } } SILENCE 600 START\n"
+         "AUDIOFILE \"a.bin\" SWAP #4 10 700 INDEX 0:0:1\n"),
         "TRACK AUDIO RW ISRC \"X\" PREGAP 0:0:1 DATAFILE \"a.bin\" 2448 ZERO AUDIO RW 0:0:1\n",
         "track audio\rfile 'a.bin' 0:0:20 // to the end\r"};
     struct bytes sheet = write_ripped((enum ripper)target->variant, number).sheet;

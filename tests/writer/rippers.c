@@ -133,10 +133,10 @@ struct ripped write_ccd(const struct rip *rip)
         const int index1 = rip->omits_gaps ? position : rip_address(rip, i);
         put_subchannels(&out.subchannels, i + 1, 0, gap);
         put_subchannels(&out.subchannels, i + 1, 1, length_of(rip, i));
-        put_text(&tracks, writer_format("[TRACK %d]\r\nMODE=%d\r\n%sINDEX 1=%d\r\n", i + 1,
-                                        track->is_audio ? 0 : 2,
-                                        gap ? writer_format("INDEX 0=%d\r\n", index1 - gap) : "",
-                                        index1));
+        put_text(&tracks,
+                 writer_format("[TRACK %d]\r\nMODE=%d\r\n%sINDEX 1=%d\r\n", i + 1,
+                               track->is_audio ? 0 : 2,
+                               gap ? writer_format("INDEX 0=%d\r\n", index1 - gap) : "", index1));
     }
     if (!rip->is_old)
         put_bytes(&out.sheet, tracks);
@@ -191,7 +191,8 @@ struct ripped write_mds(const struct rip *rip, const char *stored_name)
         blocks[i] = put_mds_track(&out, rip, i);
     }
     for (int i = 0; i < rip->count; i++) {
-        set32(sheet, blocks[i] + 0x0C, put32(sheet, is_first(rip, i) ? PREGAP : rip->tracks[i].gap));
+        set32(sheet, blocks[i] + 0x0C,
+              put32(sheet, is_first(rip, i) ? PREGAP : rip->tracks[i].gap));
         put32(sheet, length_of(rip, i));
     }
     const uint32_t names = put32(sheet, (int64_t)sheet->size + 16);

@@ -23,9 +23,9 @@ enum key {
     KEYS
 };
 
-static const char *const key_names[KEYS] = {
-    "Session", "Point", "ADR",  "Control", "PMin",   "PSec",
-    "PFrame",  "PLBA",  "MODE", "INDEX0",  "INDEX1", "DataTracksScrambled"};
+static const char *const key_names[KEYS] = {"Session", "Point",  "ADR",    "Control",
+                                            "PMin",    "PSec",   "PFrame", "PLBA",
+                                            "MODE",    "INDEX0", "INDEX1", "DataTracksScrambled"};
 
 struct section {
     const char *name;

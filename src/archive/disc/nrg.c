@@ -157,7 +157,8 @@ static void read_track_at_once(struct reader *reader, struct span chunk, uint32_
         const struct span rest = span_from(entry, 2 * (uint64_t)width);
         const uint32_t stated = span_u32_big(rest, 4); /* 0 in TINF, which has none */
         struct track *track = add_track(reader, span_u32_big(rest, 0), 0);
-        const uint32_t earliest = next_address(reader, false, track->number > 1 ? RIPPED_PREGAP : 0);
+        const uint32_t earliest =
+            next_address(reader, false, track->number > 1 ? RIPPED_PREGAP : 0);
         const uint32_t address = stated >= earliest && stated <= INT32_MAX
                                      ? stated
                                      : next_address(reader, at == 0, RIPPED_PREGAP);

@@ -141,8 +141,8 @@ static void append_file(struct reader *reader, struct string *string, struct tra
     string->length += length;
     string->is_length_lost |= !piece->length && (!has_rest || length != rest);
     if (string->length > string->gap)
-        *(file->is_music == piece->is_swapped ? &string->has_big_endian : &string->has_little_endian) =
-            true;
+        *(file->is_music == piece->is_swapped ? &string->has_big_endian
+                                              : &string->has_little_endian) = true;
     if (track->problem)
         return;
     track_set_range(reader->arena, track, file->bytes, file->part->name, start, length);
@@ -196,7 +196,8 @@ static uint64_t read_track(struct reader *reader, const struct toc_track *stated
                      "read; convert them all to WAVE",
                      track->number);
     else if (string.bytes && string.bytes->size > string.gap)
-        track->bytes = source_slice(arena, string.bytes, string.gap, string.bytes->size - string.gap);
+        track->bytes =
+            source_slice(arena, string.bytes, string.gap, string.bytes->size - string.gap);
     return string.is_length_lost ? 0 : (string.length - string.gap) / track->sector_size;
 }
 
@@ -212,7 +213,8 @@ static bool read_tracks(struct arena *arena, const struct placed *image, struct 
         const uint64_t length = read_track(&reader, &reader.sheet.tracks[i], track);
         const uint64_t address = end + (i || track->is_audio ? track->gap : 0);
         /* A sheet is one session and does not say which, but the headers of raw sectors do. */
-        const bool has_headers = !track->is_audio && sector_form_bare_size(track->sector_size) == SECTOR_RAW;
+        const bool has_headers =
+            !track->is_audio && sector_form_bare_size(track->sector_size) == SECTOR_RAW;
         if (address < ADDRESS_UNKNOWN && !has_headers)
             track->address = (uint32_t)address;
         if (i == 0 && reader.sheet.file_count && reader.files[0].part)

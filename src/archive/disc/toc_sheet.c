@@ -22,7 +22,8 @@ static const struct mode modes[] = {
 };
 
 /* Word processors curl them. The last two pairs are such marks in UTF-8, read as CP1252. */
-static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"„", "“"}, {"‘", "’"}, {"â€œ", "â€"}, {"â€˜", "â€™"}};
+static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"},    {"“", "”"},    {"„", "“"},
+                                        {"‘", "’"},   {"â€œ", "â€"}, {"â€˜", "â€™"}};
 
 enum token { END, WORD, STRING, OPEN_STRING };
 
@@ -130,10 +131,10 @@ static bool take_length(struct parser *parser, uint32_t unit, uint32_t sector_si
                          numbers[2] < SECTORS_A_SECOND;
     if (c - 1 != parser->rest || !(is_time || (count == 1 && unit)))
         return false;
-    *bytes = is_time ? (uint64_t)sector_size * ripped_sectors((uint32_t)numbers[0],
-                                                              (uint32_t)numbers[1],
-                                                              (uint32_t)numbers[2])
-                     : numbers[0] * unit;
+    *bytes =
+        is_time ? (uint64_t)sector_size * ripped_sectors((uint32_t)numbers[0], (uint32_t)numbers[1],
+                                                         (uint32_t)numbers[2])
+                : numbers[0] * unit;
     advance(parser);
     return true;
 }
