@@ -20,7 +20,7 @@ enum {
     /* Files of a disc may share sectors, but not add up to more than this many times its size. */
     LIMIT_DISC_REUSE = 32,
     /* Of one file on a disc. A second is needed only past 4 GiB. */
-    LIMIT_EXTENTS = 256,
+    LIMIT_EXTENTS = 128,
     /* Folders within folders, counted from the mount's root. */
     LIMIT_FOLDER_DEPTH = 32,
     /* Archives within archives: a group in a ZAP on a disc in a folder is 3. */

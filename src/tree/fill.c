@@ -18,6 +18,8 @@ static void empty(struct folder *folder)
     folder->count = folder->name_count = folder->name_capacity = folder->gap_count = 0;
     folder->archive_file = folder->layout_files[0] = folder->layout_files[1] = NULL;
     folder->gap = NULL;
+    folder->unlisted_count = 0;
+    folder->folded = folder->folded_unlisted = (struct name_index){0};
     atomic_fetch_sub(&tree->node_count, folder->node_count);
     folder->node_count = 0;
     folder->arena.bytes = 0;
@@ -53,6 +55,9 @@ static bool fill_job(struct arena *arena, void *context, struct error *error)
     if (folder->count)
         folder->folded =
             name_index_new(arena, folder->entries, folder->count, sizeof *folder->entries);
+    if (folder->unlisted_count)
+        folder->folded_unlisted = name_index_new(arena, folder->unlisted, folder->unlisted_count,
+                                                 sizeof *folder->unlisted);
     return true;
 }
 

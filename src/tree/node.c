@@ -97,8 +97,11 @@ const char *folder_add(struct folder *folder, const char *name, struct eden_node
 
 void folder_add_unlisted(struct folder *folder, const char *name, struct eden_node *node)
 {
-    if (!folder_has(folder, name))
-        remember_name(folder, name, node);
+    if (folder_has(folder, name))
+        return;
+    remember_name(folder, name, node);
+    *ARENA_PUSH(&folder->arena, folder->unlisted, folder->unlisted_count) =
+        (struct eden_entry){name, NULL, node};
 }
 
 void folder_add_numbered(struct folder *folder, const char *number, const char *label,
@@ -120,7 +123,9 @@ struct eden_node *folder_find(const struct folder *folder, const char *name)
 {
     if (folder_has(folder, name))
         return find_slot(folder->names, folder->name_capacity, name)->node;
-    const struct name_index named = name_index_find(folder->folded, name);
+    struct name_index named = name_index_find(folder->folded, name);
+    if (!named.count)
+        named = name_index_find(folder->folded_unlisted, name);
     return named.count ? ((const struct eden_entry *)named.items[0])->node : NULL;
 }
 

@@ -52,9 +52,11 @@ struct folder {
     size_t count;
     struct name_slot *names; /* a hash table of entries and aliases */
     size_t name_count, name_capacity;
-    struct name_index folded; /* of the entries */
-    struct stored *stored;    /* the list of those in its arena */
-    size_t node_count;        /* in its arena */
+    struct eden_entry *unlisted;
+    size_t unlisted_count;
+    struct name_index folded, folded_unlisted;
+    struct stored *stored; /* the list of those in its arena */
+    size_t node_count;     /* in its arena */
     size_t gap_count;
     const struct error *gap; /* the cause of the first */
     _Atomic(struct folder *) successor;

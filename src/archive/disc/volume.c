@@ -13,7 +13,7 @@ enum {
     XA_INTERLEAVED = 0x20,
     XA_CD_AUDIO = 0x40
 };
-enum { SUBMODE_AT = 2 };
+enum { SUBMODE_AT = 2, USUAL_GAP = 2 * SECTORS_A_SECOND };
 
 struct extent extent_of_record(struct span record)
 {
@@ -104,16 +104,20 @@ static bool explain_absence(const struct surface *surface, const struct laid_tra
                             struct extent extent, struct error *error)
 {
     const struct laid_track *last = &surface->items[surface->count - 1];
+    const bool runs_off = laid && laid->data && extent.sector >= laid->track.address &&
+                          extent.sector <= (uint64_t)laid->track.address + laid->sectors;
     /* The track that it would be in has no known address if that one, or one before, is missing. */
-    for (const struct laid_track *next = laid; next && next <= last; next++) {
+    for (const struct laid_track *next = laid; next && !runs_off && next <= last; next++) {
+        if (next->track.problem && next > surface->items)
+            return fail(error, next->track.problem->cause,
+                        "%s is cut short, or this lies in track %u: %s", surface->name,
+                        next->track.number, next->track.problem->text);
         if (next->track.problem)
-            *error = *next->track.problem;
-        if (next->track.problem)
-            return false;
+            return fail(error, next->track.problem->cause, "%s", next->track.problem->text);
         if (next > laid && next->track.address != ADDRESS_UNKNOWN)
             break;
     }
-    if (laid != last)
+    if (!laid || (laid != last && !runs_off))
         return fail(error, CAUSE_MISSING, "its sectors, from %" PRIu64 " on, are in no track of %s",
                     extent.sector, surface->name);
     return fail(error, CAUSE_TRUNCATED,
@@ -139,26 +143,27 @@ const struct source *volume_data(struct arena *arena, const struct volume *volum
     return NULL;
 }
 
-/* Discs count the gap before or after a music track into its file, or neither; it is left out. */
-static bool open_music(struct arena *arena, const struct laid_track *laid, struct extent extent,
-                       struct member *member, struct error *error)
+/* Discs count the gap before or after a music track into its file, or neither; it is left out.
+ * Any other misfit means that the addresses are off, and the samples would be the wrong ones. */
+static bool open_music(struct arena *arena, const struct surface *surface, struct extent extent,
+                       bool is_marked, struct member *member, struct error *error)
 {
+    const struct laid_track *laid = surface_track_at(surface, extent.sector);
     const struct track *track = &laid->track;
-    const uint64_t first = extent.sector > track->address ? extent.sector - track->address : 0;
     const uint64_t end = extent.sector + sectors_of(extent);
-    const uint64_t count = end > track->address + first ? end - track->address - first : 0;
+    const uint64_t count = end > track->address ? end - track->address : 0;
     if (track->problem) {
         *error = *track->problem;
         return false;
     }
-    if (!count || (first && first + count > laid->sectors))
+    if (extent.sector > track->address || !count || count > laid->sectors + 2 * USUAL_GAP ||
+        (!is_marked && count + USUAL_GAP < laid->sectors))
         return fail(error, CAUSE_MISSING,
-                    "it points at music, but does not line up with track %u; the sheet may have "
-                    "lost a gap. cd_audio has the tracks",
-                    track->number);
-    const uint64_t at = first * SECTOR_RAW;
-    member->file = source_slice(arena, track->bytes, at,
-                                min_size(count * SECTOR_RAW, track->bytes->size - at));
+                    "it lies past the data, and does not line up with music track %u; %s is cut "
+                    "short, or the sheet has lost a gap",
+                    track->number, surface->name);
+    member->file =
+        source_slice(arena, track->bytes, 0, min_size(count * SECTOR_RAW, track->bytes->size));
     return true;
 }
 
@@ -227,7 +232,7 @@ bool volume_file(struct arena *arena, const struct volume *volume, struct span r
         return true;
     if (laid && laid->track.is_audio &&
         extent.sector < (uint64_t)laid->track.address + laid->sectors)
-        return open_music(arena, laid, extent, member, error);
+        return open_music(arena, surface, extent, attributes & XA_CD_AUDIO, member, error);
     const struct source *data = volume_data(arena, volume, stated, error);
     if (attributes & XA_CD_AUDIO && (data || !surface->has_table))
         return refuse_music(surface, error);
