@@ -286,6 +286,49 @@ DEFINE_TEST(a_tim_stands_beside_its_file_with_every_palette)
     assert_contains(text_at("CUT.TIM.error.txt"), "cut short");
 }
 
+DEFINE_TEST(every_tim_of_a_file_is_shown)
+{
+    struct rng rng = {1};
+    const struct bytes tims[] = {write_tim(2, (struct bytes){0}, rng_bytes(&rng, 18), 3),
+                                 write_tim(0, rng_bytes(&rng, 64), rng_bytes(&rng, 20), 2),
+                                 write_tim(1, rng_bytes(&rng, 512), rng_bytes(&rng, 8), 4)};
+    open_bytes("a.tim", tims[1], NULL);
+    const struct bytes variant = read_at("palette_01.png");
+    open_bytes("a.tim", tims[2], NULL);
+    const struct bytes last = read_at("image.png");
+    static const size_t alignments[] = {1, 4, 16, 2048};
+    for (size_t i = 0; i < LENGTH_OF(alignments); i++) {
+        struct bytes file = {0};
+        for (size_t k = 0; k < LENGTH_OF(tims); k++) {
+            while (file.size % alignments[i])
+                put8(&file, alignments[i] == 16 ? 0 : 0xCD);
+            put_bytes(&file, tims[k]);
+        }
+        bytes_save(file, "game/ALL.TIM");
+        file.size--;
+        bytes_save(file, "game/CUT.TIM");
+        open_path("game", NULL);
+        assert_string_equal(names_at("ALL.TIM.d"), "image.png image_2.png image_2_palette_00.png "
+                                                   "image_2_palette_01.png image_3.png ");
+        assert_bytes(read_at("ALL.TIM.png"), read_at("ALL.TIM.d/image.png"));
+        assert_bytes(read_at("ALL.TIM.d/image_2_palette_01.png"), variant);
+        assert_bytes(read_at("ALL.TIM.d/image_3.png"), last);
+        assert_true(exists("CUT.TIM.d/image_2.png"));
+        assert_contains(text_at("CUT.TIM.d/error.txt"), "picture 3: the TIM is cut short");
+    }
+}
+
+DEFINE_TEST(tims_past_the_limit_are_reported)
+{
+    struct bytes file = {0};
+    for (int i = 0; i < 1025; i++)
+        put_bytes(&file, write_tim(2, (struct bytes){0}, bytes_of("ab", 2), 1));
+    open_bytes("a.tim", file, NULL);
+    assert_true(exists("image_1024.png"));
+    assert_false(exists("image_1025.png"));
+    assert_contains(text_at("error.txt"), "limit of 1024");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -300,6 +343,8 @@ int main(void)
         TEST(a_damaged_bank_in_a_group_is_an_error_whatever_stands_beside_it),
         TEST(tim_decodes_in_all_four_modes),
         TEST(a_tim_stands_beside_its_file_with_every_palette),
+        TEST(every_tim_of_a_file_is_shown),
+        TEST(tims_past_the_limit_are_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

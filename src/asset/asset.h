@@ -18,7 +18,8 @@ enum picture_role {
 
 struct picture {
     enum picture_role role;
-    uint32_t number, level;
+    uint32_t number; /* of the page or the palette */
+    uint32_t level;  /* of a mip; for an image and its variants, its place in the file */
     struct image image;
 };
 

@@ -24,11 +24,12 @@ enum { PROBE_BYTES = 1024, ENVELOPE_BYTES = 20 };
 struct probe {
     const struct source *source;
     struct span head; /* its first PROBE_BYTES */
+    bool is_loose;    /* a file, of which a little more may be read than of a sub-block */
 
     enum kind kind;
     enum platform platform; /* where the head shows it; a 16-byte record outranks it */
     struct image shape;     /* of a single picture, with no pixels */
-    bool has_variants;      /* a picture with several palettes */
+    bool has_variants;      /* a picture with several palettes, or with more pictures after it */
     struct error problem;   /* set where it is plainly this format, and plainly broken */
 };
 

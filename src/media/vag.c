@@ -3,9 +3,13 @@
 #include "asset/adpcm.h"
 #include "base/limits.h"
 
-enum { VAG_SIZE = 0xC, VAG_RATE = 0x10 };
-enum { FRAME_BYTES = 16, FRAME_FLAGS = 1, FRAME_CODES = 2, FLAG_LAST = 1, FLAGS_TERMINATOR = 7 };
-enum { FRAME_PCM = 2 * ADPCM_BLOCK_SAMPLES, UNIT_FRAMES = ADPCM_LARGEST_UNIT / FRAME_PCM };
+enum { FRAME_CODES = 2, FRAME_PCM = 2 * ADPCM_BLOCK_SAMPLES };
+enum { UNIT_FRAMES = ADPCM_LARGEST_UNIT / FRAME_PCM };
+
+struct playback {
+    struct vag_sides sides;
+    uint64_t played[2]; /* frames of each side */
+};
 
 static bool has_magic(struct span head)
 {
@@ -34,7 +38,7 @@ bool vag_probe(struct probe *probe)
 {
     const struct span head = probe->head;
     probe->kind = KIND_SOUNDS;
-    if (has_magic(head)) {
+    if (has_magic(head) || span_matches(head, 0, "VAGi", 4)) {
         check_header(head, &probe->problem);
         return true;
     }
@@ -43,7 +47,7 @@ bool vag_probe(struct probe *probe)
          at + FRAME_BYTES <=
          min_size(head.size, VAG_HEADER_BYTES + (size_t)span_u32_big(head, VAG_SIZE));
          at += FRAME_BYTES)
-        if (head.data[at] >> 4 > 4 || head.data[at + FRAME_FLAGS] > FLAGS_TERMINATOR)
+        if (head.data[at] >> 4 > LAST_FILTER || head.data[at + FRAME_FLAGS] > FLAGS_TERMINATOR)
             return false;
     return vag_has_header(head) && span_u32_big(head, VAG_SIZE) >= FRAME_BYTES &&
            head.size >= VAG_HEADER_BYTES + FRAME_BYTES;
@@ -52,34 +56,77 @@ bool vag_probe(struct probe *probe)
 static bool decode_unit(const void *context, uint64_t unit, struct adpcm_history history[2],
                         uint8_t *out, struct error *error)
 {
-    uint8_t bytes[UNIT_FRAMES * FRAME_BYTES];
-    struct span frames;
-    if (!source_peek(context, unit * sizeof bytes, bytes, sizeof bytes, &frames, error))
-        return false;
-    for (const uint8_t *frame = bytes; frame < bytes + frames.size;
-         frame += FRAME_BYTES, out += FRAME_PCM) {
-        int16_t codes[ADPCM_BLOCK_SAMPLES];
-        for (size_t i = 0; i < ADPCM_BLOCK_SAMPLES; i++)
-            codes[i] = (int16_t)(uint16_t)((frame[FRAME_CODES + i / 2] >> (i % 2 * 4) & 15) << 12);
-        adpcm_decode_block(history, frame[0], codes, out, 2);
+    const struct playback *playback = context;
+    const size_t channels = playback->sides.count;
+    const size_t count = UNIT_FRAMES / channels;
+    /* A side that ends before the other stays silent. */
+    memset(out, 0, (size_t)UNIT_FRAMES * FRAME_PCM);
+    for (size_t side = 0; side < channels; side++) {
+        uint8_t bytes[UNIT_FRAMES * FRAME_BYTES];
+        struct span frames;
+        if (!source_peek(playback->sides.frames[side], unit * count * FRAME_BYTES, bytes,
+                         count * FRAME_BYTES, &frames, error))
+            return false;
+        for (size_t n = 0; n < count && unit * count + n < playback->played[side]; n++) {
+            const uint8_t *frame = bytes + n * FRAME_BYTES;
+            int16_t codes[ADPCM_BLOCK_SAMPLES];
+            for (size_t i = 0; i < ADPCM_BLOCK_SAMPLES; i++)
+                codes[i] =
+                    (int16_t)(uint16_t)((frame[FRAME_CODES + i / 2] >> (i % 2 * 4) & 15) << 12);
+            adpcm_decode_block(&history[side], frame[0], codes,
+                               out + n * channels * FRAME_PCM + 2 * side, 2 * channels);
+        }
     }
     return true;
 }
 
-static bool count_played_frames(const struct source *frames, uint64_t *count, struct error *error)
+static bool count_played_frames(const struct vag_sides *sides, size_t side, uint64_t *count,
+                                struct error *error)
 {
+    const struct source *frames = sides->frames[side];
     uint8_t bytes[32 << 10];
     for (*count = 0; *count * FRAME_BYTES < frames->size;) {
         struct span piece;
         if (!source_peek(frames, *count * FRAME_BYTES, bytes, sizeof bytes, &piece, error))
             return false;
         for (size_t at = 0; at < piece.size; at += FRAME_BYTES) {
-            *count += bytes[at + FRAME_FLAGS] != FLAGS_TERMINATOR;
-            if (bytes[at + FRAME_FLAGS] & FLAG_LAST)
+            const uint8_t flags = bytes[at + FRAME_FLAGS];
+            if (flags == FLAGS_TERMINATOR)
+                return true;
+            ++*count;
+            /* A streamed sound marks the end of each block, to send the voice on to the next. */
+            if (flags & FLAG_LAST &&
+                (!sides->block || (sides->lead + *count * FRAME_BYTES) % sides->block))
                 return true;
         }
     }
     return true;
+}
+
+static bool play(struct arena *arena, struct span head, const struct vag_sides *sides,
+                 struct sound *sound, struct error *error)
+{
+    struct playback *playback = ARENA_NEW(arena, struct playback, 1);
+    uint64_t longest = 0;
+    playback->sides = *sides;
+    for (size_t side = 0; side < sides->count; side++) {
+        if (!count_played_frames(sides, side, &playback->played[side], error))
+            return false;
+        if (playback->played[side] > longest)
+            longest = playback->played[side];
+    }
+    sound->data = adpcm_stream(arena, longest * sides->count * FRAME_PCM,
+                               (size_t)UNIT_FRAMES * FRAME_PCM, decode_unit, playback);
+    sound->rate = span_u32_big(head, VAG_RATE);
+    sound->channels = sides->count;
+    return true;
+}
+
+static bool read_header(const struct source *source, uint8_t bytes[VAG_HEADER_BYTES],
+                        struct span *head, struct error *error)
+{
+    return source_peek(source, 0, bytes, VAG_HEADER_BYTES, head, error) &&
+           check_header(*head, error);
 }
 
 bool vag_open(struct arena *arena, const struct source *source, struct sound *sound, bool *is_cut,
@@ -87,33 +134,30 @@ bool vag_open(struct arena *arena, const struct source *source, struct sound *so
 {
     uint8_t bytes[VAG_HEADER_BYTES];
     struct span head;
-    if (!source_peek(source, 0, bytes, sizeof bytes, &head, error) || !check_header(head, error))
+    if (!read_header(source, bytes, &head, error))
         return false;
-    const uint64_t declared = span_u32_big(head, VAG_SIZE);
-    const uint64_t present = source->size - VAG_HEADER_BYTES;
-    const uint64_t whole_frames = (declared < present ? declared : present) / FRAME_BYTES;
-    const struct source *frames =
-        source_slice(arena, source, VAG_HEADER_BYTES, whole_frames * FRAME_BYTES);
-    uint64_t played = 0;
-    if (!count_played_frames(frames, &played, error))
-        return false;
-    *is_cut = declared > present;
-    sound->data = adpcm_stream(arena, played * FRAME_PCM, (size_t)UNIT_FRAMES * FRAME_PCM,
-                               decode_unit, frames);
-    sound->rate = span_u32_big(head, VAG_RATE);
-    sound->channels = 1;
-    return true;
+    const struct vag_sides sides = vag_sides_mono(arena, source, head);
+    *is_cut = sides.is_cut;
+    return play(arena, head, &sides, sound, error);
 }
 
 bool vag_decode(struct decode *decode, struct error *error)
 {
     struct asset *asset = decode->asset;
-    bool is_cut = false;
-    if (!vag_open(decode->arena, decode->source,
-                  ARENA_PUSH(decode->arena, asset->sounds, asset->sound_count), &is_cut, error))
+    uint8_t bytes[VAG_HEADER_BYTES];
+    struct span head;
+    struct vag_sides sides;
+    if (!read_header(decode->source, bytes, &head, error) ||
+        !vag_sides_find(decode->arena, decode->source, head, &sides, error) ||
+        !play(decode->arena, head, &sides,
+              ARENA_PUSH(decode->arena, asset->sounds, asset->sound_count), error))
         return false;
-    if (is_cut)
+    if (sides.is_cut)
         report_note(&asset->report,
                     "The header declares more than the file holds; its whole frames are decoded.");
+    if (sides.next_sound)
+        report_problem(&asset->report, CAUSE_VERSION,
+                       "another VAG starts at byte %llu; only the first is decoded",
+                       (unsigned long long)sides.next_sound);
     return true;
 }

@@ -3,13 +3,13 @@
 #define MEDIA_VAG_H
 
 #include "media/format.h"
-
-enum { VAG_HEADER_BYTES = 48 };
+#include "media/vag_sides.h"
 
 /* Retail headers have twelve zeros where others have "VAGp". */
 bool vag_has_header(struct span head);
 
-/* `is_cut` tells whether the header declares more than there is. */
+/* A sample of a group, which is mono. `is_cut` tells whether the header declares more than there
+ * is. */
 bool vag_open(struct arena *arena, const struct source *source, struct sound *sound, bool *is_cut,
               struct error *error);
 

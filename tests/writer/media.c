@@ -55,6 +55,26 @@ struct bytes write_vag(struct bytes pcm, int rate, bool with_magic)
     return write_vag_frames(frames, rate, with_magic);
 }
 
+struct bytes write_stereo_vag(const struct bytes sides[2], size_t block, bool has_two_headers,
+                              bool is_padded)
+{
+    struct bytes out = {0};
+    if (!has_two_headers) {
+        put_data(&out, sides[0].data, 48);
+        out.data[3] = 'i';
+        set32(&out, 8, (int64_t)block);
+        put_align(&out, 2048);
+    }
+    for (size_t at = has_two_headers ? 0 : 48; at < sides[0].size; at += block) {
+        const size_t length = sides[0].size - at < block ? sides[0].size - at : block;
+        for (int side = 0; side < 2; side++) {
+            put_data(&out, sides[side].data + at, length);
+            put_zeros(&out, is_padded ? block - length : 0);
+        }
+    }
+    return out;
+}
+
 struct bytes write_sound_group(const struct bytes *samples, int count, size_t alignment)
 {
     struct bytes out = {0};

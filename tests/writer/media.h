@@ -13,6 +13,13 @@ struct bytes write_riff(struct bytes pcm, int rate);
 struct bytes write_vag(struct bytes pcm, int rate, bool with_magic);
 struct bytes write_vag_frames(struct bytes frames, int rate, bool with_magic);
 
+/*
+ * Two mono VAGs of one size as a stereo one, whose sides take turns in blocks. It has one "VAGi"
+ * header, or each side keeps its own. Unless `is_padded`, the last two blocks are short.
+ */
+struct bytes write_stereo_vag(const struct bytes sides[2], size_t block, bool has_two_headers,
+                              bool is_padded);
+
 /* Sample i gets bank 3 and id 10 + i. */
 struct bytes write_sound_group(const struct bytes *samples, int count, size_t alignment);
 

@@ -24,8 +24,13 @@ static struct file_name name_picture(const struct derived_type *type, const stru
                                         [PICTURE_VARIANT] = "palette"};
     const struct picture *picture = &asset->pictures[index];
     struct file_name name;
-    if (picture->role == PICTURE_IMAGE)
+    if (picture->role == PICTURE_IMAGE && !picture->level)
         snprintf(name.text, sizeof name.text, "image%s", type->extension);
+    else if (picture->role == PICTURE_IMAGE)
+        snprintf(name.text, sizeof name.text, "image_%u%s", picture->level + 1, type->extension);
+    else if (picture->role == PICTURE_VARIANT && picture->level)
+        snprintf(name.text, sizeof name.text, "image_%u_palette_%02u%s", picture->level + 1,
+                 picture->number, type->extension);
     else if (picture->role == PICTURE_MIP)
         snprintf(name.text, sizeof name.text, "page_%02u_%u%s", picture->number, picture->level,
                  type->extension);
@@ -82,9 +87,11 @@ static bool is_full_size(const struct asset *asset, size_t index)
     return !is_mip(asset, index);
 }
 
+/* The images of a file that has several count as its variants. */
 static bool is_variant(const struct asset *asset, size_t index)
 {
-    return asset->pictures[index].role == PICTURE_VARIANT;
+    return asset->pictures[index].role == PICTURE_VARIANT ||
+           asset->pictures[asset->picture_count - 1].level;
 }
 
 static bool has_scene(const struct asset *asset, size_t index)

@@ -19,7 +19,8 @@ static const struct format formats[] = {
 
 const struct format *formats_identify(struct probe *probe)
 {
-    const struct probe blank = {.source = probe->source, .head = probe->head};
+    const struct probe blank = {
+        .source = probe->source, .head = probe->head, .is_loose = probe->is_loose};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         *probe = blank;
         if (formats[i].probe(probe))

@@ -18,7 +18,7 @@ bool resource_probe(struct resource *resource, const struct source *source,
                     uint8_t head[PROBE_BYTES], struct span *got, struct error *error)
 {
     struct probe *probe = &resource->probe;
-    *probe = (struct probe){.source = source};
+    *probe = (struct probe){.source = source, .is_loose = !resource->record};
     if (!source_peek(source, 0, head, PROBE_BYTES, got, error)) {
         got->size = 0;
         return !error_is_transient(error);

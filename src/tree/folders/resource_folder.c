@@ -83,14 +83,6 @@ static bool add_mips(struct resource_folder *self, const struct decoded *decoded
     return true;
 }
 
-static bool add_variants(struct resource_folder *self, const struct decoded *decoded,
-                         struct error *error)
-{
-    (void)error;
-    add_files(self, decoded, ITEM_PICTURE, LISTED_VARIANTS);
-    return true;
-}
-
 /* Shares the node with the bank's folder, so that the page is made and cached only once. */
 static bool add_bank_page(struct resource_folder *self, const struct texture *texture,
                           struct error *error)
@@ -154,6 +146,15 @@ static void add_problems(struct resource_folder *self, const struct asset *asset
     for (size_t i = 0; i < count; i++)
         end = stpcpy(stpcpy(end, i ? "\n" : ""), paragraphs[i]);
     problem_add_text(&self->folder, "error.txt", text);
+}
+
+static bool add_variants(struct resource_folder *self, const struct decoded *decoded,
+                         struct error *error)
+{
+    (void)error;
+    add_problems(self, &decoded->asset);
+    add_files(self, decoded, ITEM_PICTURE, LISTED_VARIANTS);
+    return true;
 }
 
 static bool add_decoded(struct resource_folder *self, const struct decoded *decoded,
