@@ -12,7 +12,7 @@ if(EDEN_FUZZ)
     add_executable(make_seeds fuzz/make_seeds.c)
     target_link_libraries(make_seeds PRIVATE targets)
     add_custom_target(fuzzers DEPENDS make_seeds)
-    foreach(name pak lz77 zap bank pc_car psx_car pc_track psx_track nfs5_track sounds tim xa iso cue scripts
+    foreach(name pak lz77 zap bank pc_car psx_car pc_track psx_track nfs5_track sounds stereo tim xa iso cue scripts
             car_layout track_layout)
         add_executable(fuzz_${name} fuzz/entry.c)
         target_compile_definitions(fuzz_${name} PRIVATE TARGET_NAME="${name}")

@@ -1,6 +1,7 @@
 /* What the scenes of an archive, or of one bank, settle for each other. */
 #include "support/judge.h"
 #include "support/layout_check.h"
+#include "support/reads.h"
 #include "writer/models.h"
 
 #include <stdlib.h>
@@ -255,13 +256,6 @@ DEFINE_TEST(one_pc_descriptor_past_the_bank_costs_only_its_own_faces)
                         writer_format("%d faces are untextured", stray->corners - 2));
         assert_whole(&designs[1], "001/02");
     }
-}
-
-static uint64_t bytes_read_so_far(void)
-{
-    const char *counters = (const char *)load_file("/proc/self/io").data;
-    assert_contains(counters, "rchar: ");
-    return strtoull(counters + strlen("rchar: "), NULL, 10);
 }
 
 DEFINE_TEST(listing_blocks_solves_nothing_and_one_model_reads_only_a_sample)

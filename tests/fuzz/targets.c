@@ -24,12 +24,22 @@ static struct bytes seed_sounds(const struct target *target, int number)
     return small_sound(number);
 }
 
+static struct bytes seed_stereo(const struct target *target, int number)
+{
+    (void)target;
+    const struct bytes side = write_vag(make_tone(8000, 280, 440, 880), 8000, true);
+    return write_stereo_vag((const struct bytes[]){side, side}, 96, number & 1, number & 2);
+}
+
 static struct bytes seed_tim(const struct target *target, int number)
 {
     (void)target;
     struct rng rng = {1};
     const struct bytes clut = rng_bytes(&rng, number == 0 ? 64 : number == 1 ? 512 : 0);
-    return write_tim(number, clut, rng_bytes(&rng, 48), 6);
+    struct bytes file = write_tim(number, clut, rng_bytes(&rng, 48), 6);
+    if (number % 2)
+        put_bytes(&file, write_tim(0, rng_bytes(&rng, 64), rng_bytes(&rng, 8), 2));
+    return file;
 }
 
 static struct bytes seed_xa(const struct target *target, int number)
@@ -37,12 +47,15 @@ static struct bytes seed_xa(const struct target *target, int number)
     (void)target;
     struct rng rng = {1};
     struct bytes sectors = {0};
+    put_zeros(&sectors, number == 1 ? 5 * 2336 : 0);
     if (number >= 2)
         put_video_sector(&sectors, 0);
     if (number == 3)
         return bytes_of(sectors.data + 8, 2048);
     put_xa_sector(&sectors, &rng, 0, number ? XA_8_BIT : XA_STEREO);
     put_xa_sector(&sectors, &rng, number, XA_HALF_RATE);
+    if (number == 2)
+        sectors.data[2336 + 4] = 9; /* The copies of the subheader differ. */
     return number == 1 ? make_sectors_raw(sectors) : sectors;
 }
 
@@ -276,6 +289,7 @@ const struct target targets[] = {
     {"psx_track", seed_model, stage_model, "000", VR2_TRACK},
     {"nfs5_track", seed_model, stage_model, "000/02", NFS5_TRACK},
     {"sounds", seed_sounds, stage_alone, "", 0},
+    {"stereo", seed_stereo, stage_alone, "", 0},
     {"tim", seed_tim, stage_alone, "", 0},
     {"xa", seed_xa, stage_alone, "", 0},
     {"iso", seed_iso, stage_alone, "", 0},
