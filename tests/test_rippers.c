@@ -48,7 +48,7 @@ static void add_far_track(struct rip *rip, bool opens_session)
     rip->tracks[rip->count++] = (struct rip_track){.sectors = bytes_of(sectors - RAW, 3 * RAW),
                                                    .opens_session = opens_session,
                                                    .gap = opens_session ? 0 : 150};
-    memset(sectors + 24, 0, 2048);
+    set32(first, (size_t)(sectors - first->data) + 24, 0);
     const uint32_t address = (uint32_t)rip_address(rip, rip->count - 1) + 1;
     set32(first, extent, address);
     set32(first, extent + 4, __builtin_bswap32(address));
