@@ -162,6 +162,20 @@ DEFINE_TEST(a_file_lies_in_a_later_data_track_whatever_gap_the_sheet_omits)
     assert_contains(text_at("track_02.error.txt"), "gone.bin");
 }
 
+DEFINE_TEST(an_image_that_has_lost_a_gap_serves_no_other_sectors)
+{
+    struct bytes disc = disc_with("far.dat", DISC_MODE2);
+    const size_t end = disc.size / RAW;
+    assert_in_range(end, 20, 39);
+    for (uint8_t i = 0; i < 9; i++) {
+        put_bytes(&disc, bytes_of(disc.data + (end - 1) * RAW, RAW));
+        disc.data[(end + i) * RAW + 14] = (uint8_t)((end + 3 + i) / 10 * 16 + (end + 3 + i) % 10);
+    }
+    point_at(disc, "FAR.DAT", end + 3, 4);
+    open_bytes("image", disc, NULL);
+    assert_contains(read_failure("FAR.DAT").text, "lies in a later track");
+}
+
 DEFINE_TEST(a_second_session_counts_from_the_start_of_the_disc)
 {
     enum { SESSION = 11420 };
@@ -241,6 +255,7 @@ int main(void)
         TEST(a_file_that_points_at_music_has_its_samples),
         TEST(music_in_an_image_with_no_sheet_is_not_served_as_data),
         TEST(a_file_lies_in_a_later_data_track_whatever_gap_the_sheet_omits),
+        TEST(an_image_that_has_lost_a_gap_serves_no_other_sectors),
         TEST(a_second_session_counts_from_the_start_of_the_disc),
         TEST(a_later_volume_is_a_folder),
         TEST(extents_are_joined_up_to_their_limit),

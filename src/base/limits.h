@@ -27,6 +27,10 @@ enum {
     LIMIT_ARCHIVE_DEPTH = 6,
     /* A cue sheet or a script. */
     LIMIT_TEXT_BYTES = 4 << 20,
+    /* Parts of files and runs of zeros in a TOC sheet. cdrdao writes two or three for a track. */
+    LIMIT_TRACK_PIECES = 1024,
+    /* Those zeros, in all. Gaps of two seconds before 99 tracks are 35 MB. */
+    LIMIT_SILENT_BYTES = 64 << 20,
     /* One name in the tree, as on any Linux file system. */
     LIMIT_NAME_BYTES = 255,
     LIMIT_LABEL_BYTES = 120,

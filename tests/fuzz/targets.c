@@ -1,5 +1,6 @@
 #include "fuzz/targets.h"
 
+#include "fuzz/targets_rippers.h"
 #include "writer/media.h"
 #include "writer/models.h"
 
@@ -294,6 +295,10 @@ const struct target targets[] = {
     {"xa", seed_xa, stage_alone, "", 0},
     {"iso", seed_iso, stage_alone, "", 0},
     {"cue", seed_cue, stage_cue, "", 0},
+    {"ccd", seed_ripped, stage_ripped, "", RIPPER_CCD},
+    {"mds", seed_ripped, stage_ripped, "", RIPPER_MDS},
+    {"nrg", seed_ripped, stage_ripped, "", RIPPER_NRG},
+    {"toc", seed_ripped, stage_ripped, "", RIPPER_TOC},
     {"scripts", seed_scripts, stage_scripts, "", 0},
     {"car_layout", seed_layout, stage_layout, "000/02", PC_CAR},
     {"track_layout", seed_layout, stage_layout, "000/02", PC_TRACK},

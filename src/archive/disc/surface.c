@@ -1,6 +1,8 @@
 #include "archive/disc/surface.h"
 
-enum { LEAD_IN_SECTORS = 150, ADDRESS_AT = 12, LARGEST_SECTOR = 2448, LAST_ADDRESS = 1 << 24 };
+#include "archive/disc/ripped.h"
+
+enum { ADDRESS_AT = 12, LARGEST_SECTOR = 2448, LAST_ADDRESS = 1 << 24 };
 
 struct swapped {
     struct source source;
@@ -30,17 +32,13 @@ static const struct source *swap_bytes(struct arena *arena, const struct source 
     return &made->source;
 }
 
-/* What a raw sector's header says, or ADDRESS_UNKNOWN. */
-static uint32_t stated_address(struct span header)
+uint32_t surface_stated_address(struct span header)
 {
-    static const uint32_t units[] = {60 * SECTORS_A_SECOND, SECTORS_A_SECOND, 1};
-    uint32_t address = 0;
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        const uint32_t digits = span_u8(header, ADDRESS_AT + i);
-        address += (digits / 16 * 10 + digits % 16) * units[i];
-    }
-    return sector_has_sync(header) && address >= LEAD_IN_SECTORS ? address - LEAD_IN_SECTORS
-                                                                 : ADDRESS_UNKNOWN;
+    const uint32_t address = ripped_sectors(ripped_from_bcd(span_u8(header, ADDRESS_AT)),
+                                            ripped_from_bcd(span_u8(header, ADDRESS_AT + 1)),
+                                            ripped_from_bcd(span_u8(header, ADDRESS_AT + 2)));
+    return sector_has_sync(header) && address >= RIPPED_PREGAP ? address - RIPPED_PREGAP
+                                                               : ADDRESS_UNKNOWN;
 }
 
 /* A sheet may leave a gap out, so a data track's own header ranks above arithmetic. */
@@ -54,7 +52,7 @@ static bool find_address(struct laid_track *laid, const struct laid_track *befor
     struct span header = {0};
     if (laid->data && !source_peek(track->bytes, 0, bytes, sizeof bytes, &header, error))
         return false;
-    track->address = stated_address(header);
+    track->address = surface_stated_address(header);
     if (track->address == ADDRESS_UNKNOWN || !track->address || (follows && track->address < end))
         track->address = follows && end + track->gap < LAST_ADDRESS ? (uint32_t)end + track->gap
                                                                     : ADDRESS_UNKNOWN;

@@ -23,6 +23,9 @@ struct surface {
 bool surface_add(struct arena *arena, struct surface *surface, const struct track *track,
                  struct error *error);
 
+/* What a raw sector's header says, or ADDRESS_UNKNOWN. */
+uint32_t surface_stated_address(struct span header);
+
 /* The last track that starts at or before this sector, or whose gap holds it. NULL if none. */
 const struct laid_track *surface_track_at(const struct surface *surface, uint64_t address);
 

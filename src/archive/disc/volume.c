@@ -193,6 +193,25 @@ static void note_lost_form2(struct arena *arena, const struct surface *surface,
     member->loss = loss;
 }
 
+/* An image that leaves out its gaps has later sectors too early. Patched discs have wrong headers
+ * as well, so the proof is that the wanted sector lies where the difference says. */
+static bool check_in_place(const struct laid_track *laid, uint64_t wanted, struct span header,
+                           struct error *error)
+{
+    const uint64_t stated = surface_stated_address(header);
+    const uint64_t index = wanted - laid->track.address;
+    uint8_t bytes[SECTOR_HEADER];
+    if (stated == ADDRESS_UNKNOWN || stated <= wanted || stated - wanted > index)
+        return true;
+    if (!source_read(laid->track.bytes, (index - (stated - wanted)) * SECTOR_RAW, bytes,
+                     sizeof bytes, error))
+        return false;
+    return surface_stated_address((struct span){bytes, sizeof bytes}) != wanted ||
+           fail(error, CAUSE_MISSING,
+                "it lies in a later track, and the image has lost the table that says where that "
+                "starts; open the whole image or its sheet");
+}
+
 /* The directory counts 2048 bytes a sector, which would cut Form 2 audio. Some mastering tools set
  * no attribute, so the first sector's own submode counts too. */
 static bool widen_form2(struct arena *arena, const struct surface *surface, struct extent extent,
@@ -208,6 +227,8 @@ static bool widen_form2(struct arena *arena, const struct surface *surface, stru
     /* Without a table, only the missing sync pattern shows that the data track has ended. */
     if (!surface->has_table && form.size == SECTOR_RAW && !sector_has_sync(header))
         return refuse_music(surface, error);
+    if (!check_in_place(laid, extent.sector, header, error))
+        return false;
     const uint8_t submode =
         sector_form_is_mode2(form) ? bytes[form.data_at - SECTOR_SUBHEADER + SUBMODE_AT] : 0;
     const bool is_form2 = is_marked || submode & (SUBMODE_FORM2 | SUBMODE_REAL_TIME);

@@ -11,7 +11,7 @@ struct ends {
     struct span head, tail;
 };
 
-enum { ENDS_HEAD_BYTES = 8192, ENDS_TAIL_BYTES = 32 };
+enum { ENDS_HEAD_BYTES = 8192, ENDS_TAIL_BYTES = 64 };
 
 struct wrapper {
     bool (*recognise)(struct arena *arena, struct ends ends);

@@ -1,6 +1,7 @@
 #include "tree/folders/containers.h"
 
 #include "archive/disc/disc.h"
+#include "archive/disc/unread.h"
 #include "archive/eden/zap.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -71,15 +72,34 @@ static bool open_image(struct arena *arena, const struct holding *holding,
     return disc_open_alone(arena, &holding->placed, &contents->catalog, error);
 }
 
+static bool is_unread(struct arena *arena, const struct holding *holding, struct ends ends,
+                      struct error *error)
+{
+    (void)holding;
+    return require(unread_recognise(arena, ends), error);
+}
+
+static bool refuse_unread(struct arena *arena, const struct holding *holding,
+                          struct contents *contents, struct error *error)
+{
+    (void)contents;
+    return unread_refuse(arena, &holding->placed, error);
+}
+
 static const struct container image = {NULL, is_image, open_image, true};
 const struct container *const container_of_part = &image;
 
 /* Signatures come before what has none, and an image that ends in a table before a lone one. */
 static const struct container *const containers[] = {
     &(const struct container){NULL, is_zap, open_zap, false},
+    &(const struct container){.wrapper = &mds_wrapper},
+    &(const struct container){.wrapper = &nrg_wrapper},
     &(const struct container){NULL, is_pak, open_pak, false},
     &image,
     &(const struct container){.wrapper = &cue_wrapper},
+    &(const struct container){.wrapper = &ccd_wrapper},
+    &(const struct container){.wrapper = &toc_wrapper},
+    &(const struct container){NULL, is_unread, refuse_unread, false},
 };
 
 bool container_is_disc(const struct container *container)
