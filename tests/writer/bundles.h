@@ -1,0 +1,29 @@
+/* Writes ZIP and 7z archives. */
+#ifndef WRITER_BUNDLES_H
+#define WRITER_BUNDLES_H
+
+#include "writer/bytes.h"
+
+/* Only the first two are really carried out. The others just label deflated bytes. */
+enum bundle_method { DEFLATED, UNPACKED, ENCRYPTED, UNKNOWN_METHOD };
+
+struct bundled {
+    const char *path; /* in a 7z, Latin-1 */
+    struct bytes bytes;
+    enum bundle_method method;
+    bool has_wrong_crc;
+    uint64_t claimed_size; /* where not 0 */
+    /* In a ZIP. */
+    bool is_utf8, is_link;
+    const char *unicode_path;
+    /* In a 7z. The first file of a block gives its method. */
+    bool starts_block;
+};
+
+struct bytes write_zip(const struct bundled *files, int count);
+/* With ZIP64 records, and with each file's sizes after its data. */
+struct bytes write_streamed_zip64(const struct bundled *files, int count);
+/* No file may be empty. */
+struct bytes write_7z(const struct bundled *files, int count);
+
+#endif
