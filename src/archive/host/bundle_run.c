@@ -9,6 +9,7 @@
 
 /* Decoding this much costs about as much as finding out whether it can be left out. */
 enum { SHORT_WAY_BYTES = 4 << 20 };
+enum { MOST_TAKEN_SINGLY = 1000 };
 
 bool packed_file_check(const struct packed_file *file, struct error *error)
 {
@@ -50,12 +51,15 @@ static bool find_block(const struct run *run, size_t index, uint64_t *block, str
     return !error_is_transient(&refusal);
 }
 
-/* Moves `edge` towards file `index` until it is in the same block. */
+/* Moves `edge` towards file `index` until it is in the same block. Blocks by a method that is not
+ * read all give offset 0, so their files are taken singly unless that would take too long. */
 static bool find_block_edge(const struct run *run, size_t index, size_t *edge, struct error *error)
 {
     uint64_t wanted = 0;
     if (*edge != index && !find_block(run, index, &wanted, error))
         return false;
+    if (!wanted && run->count <= MOST_TAKEN_SINGLY)
+        *edge = index;
     for (size_t inside = index; inside != *edge;) {
         const bool is_later = *edge > inside;
         const size_t middle = (inside + *edge + is_later) / 2;
@@ -84,6 +88,11 @@ static bool spoil_block(struct run *run, size_t index, struct error *error)
     return true;
 }
 
+static bool is_barrier(const struct packed_file *file)
+{
+    return file->stops_decoder || file->entry->is_encrypted;
+}
+
 static uint64_t position_of(const struct run *run, const struct decoder *decoder)
 {
     return run->files[decoder->index].before + decoder->produced;
@@ -95,7 +104,7 @@ static bool choose_start(const struct run *run, const struct decoder *decoder, s
 {
     const size_t earliest = decoder ? decoder->index : 0;
     for (*start = index; *start > earliest; --*start)
-        if (run->files[*start - 1].stops_decoder || run->files[*start - 1].entry->is_encrypted)
+        if (is_barrier(&run->files[*start - 1]))
             break;
     const uint64_t from =
         decoder && *start == earliest ? position_of(run, decoder) : run->files[*start].before;
@@ -157,7 +166,7 @@ static bool advance(struct packed_file *file, struct decoder *decoder, uint64_t 
         const uint64_t length = rest < DECODER_STEP ? rest : DECODER_STEP;
         if (file->ready < end && !file->problem)
             repeated += decoder->produced < current->ready ? length : 0;
-        else if (repeated >= length && !current->stops_decoder)
+        else if (repeated >= length && !is_barrier(current))
             repeated -= length;
         else
             break;
