@@ -4,9 +4,10 @@
 
 #include <locale.h>
 
-#define TEXT(name, text) {.path = (name), .bytes = bytes_of_text(text)}
-#define FOR_EACH_WRITER(write)                                                                     \
-    for (writer *const *write = writers; write < writers + LENGTH_OF(writers); write++)
+#define TEXT(name, text)                                                                           \
+    {                                                                                              \
+        .path = (name), .bytes = bytes_of_text(text)                                               \
+    }
 
 typedef struct bytes writer(const struct bundled *files, int count);
 static writer *const writers[] = {write_zip, write_streamed_zip64, write_7z};
@@ -18,7 +19,8 @@ static struct bytes noise(uint64_t seed, size_t size)
 
 static struct bytes disc(void)
 {
-    return write_disc(&(struct stored_file){"a.dat", noise(1, 200000), false}, 1, DISC_MODE2, false);
+    return write_disc(&(struct stored_file){"a.dat", noise(1, 200000), false}, 1, DISC_MODE2,
+                      false);
 }
 
 static const char sheet[] = "FILE \"one.bin\" BINARY\nTRACK 01 MODE2/2352\nINDEX 01 00:00:00\n"
@@ -41,13 +43,13 @@ DEFINE_TEST(one_disc_among_extras_is_that_disc)
         TEXT("Game/scans/front.jpg", "JFIF"),
         TEXT("readme.nfo", "hello"),
     };
-    FOR_EACH_WRITER(write)
-    {
-        open_bytes("game", (*write)(files, LENGTH_OF(files)), NULL);
+    for (size_t kind = 0; kind < LENGTH_OF(writers); kind++) {
+        open_bytes("game", writers[kind](files, LENGTH_OF(files)), NULL);
         assert_string_equal(names_at(""), "A.DAT cd_audio ");
         assert_bytes(read_at("A.DAT"), noise(1, 200000));
-        assert_memory_equal(read_at("cd_audio/track_02.wav").data + 44, noise(2, 23520).data, 23520);
-        open_bytes("game", (*write)(files + 1, 1), NULL);
+        assert_memory_equal(read_at("cd_audio/track_02.wav").data + 44, noise(2, 23520).data,
+                            23520);
+        open_bytes("game", writers[kind](files + 1, 1), NULL);
         assert_string_equal(names_at(""), "A.DAT ");
     }
 }
@@ -68,15 +70,23 @@ DEFINE_TEST(a_disc_beside_another_disc_or_an_archive_is_a_folder)
     assert_string_equal(text_at("set.zip.d/more/b.d/inner.txt"), "inside");
 }
 
+DEFINE_TEST(a_damaged_sheet_is_shown_and_not_passed_over)
+{
+    const struct bundled files[] = {
+        {.path = "one.bin", .bytes = disc()},
+        {.path = "game.cue", .bytes = bytes_of_text(sheet), .has_wrong_crc = true}};
+    open_bytes("game", write_zip(files, 2), NULL);
+    assert_contains(text_at("game.cue.error.txt"), "does not match its CRC");
+}
+
 DEFINE_TEST(names_stay_inside_and_none_is_lost)
 {
     const struct bundled files[] = {
-        TEXT("/top//./a", "1"), TEXT("top\\b", "2"),   TEXT("top/b", "3"),
+        TEXT("/top//./a", "1"), TEXT("top\\b", "2"),    TEXT("top/b", "3"),
         TEXT("../../c", "4"),   TEXT("top/\033d", "5"), TEXT("top", "6"),
     };
-    FOR_EACH_WRITER(write)
-    {
-        open_bytes("input", (*write)(files, LENGTH_OF(files)), NULL);
+    for (size_t kind = 0; kind < LENGTH_OF(writers); kind++) {
+        open_bytes("input", writers[kind](files, LENGTH_OF(files)), NULL);
         assert_string_equal(names_at(""), "__ top top (2) ");
         assert_string_equal(names_at("top (2)"), "_d a b b (2) ");
         assert_string_equal(text_at("top (2)/b (2)"), "3");
@@ -115,9 +125,8 @@ DEFINE_TEST(a_bad_file_says_why_and_spoils_no_other)
         {.path = "short", .bytes = noise(1, 99), .claimed_size = 100, .starts_block = true},
         {.path = "c", .bytes = bytes_of_text("3"), .starts_block = true},
     };
-    FOR_EACH_WRITER(write)
-    {
-        open_bytes("input", (*write)(files, LENGTH_OF(files)), NULL);
+    for (size_t kind = 0; kind < LENGTH_OF(writers); kind++) {
+        open_bytes("input", writers[kind](files, LENGTH_OF(files)), NULL);
         assert_string_equal(text_at("c"), "3");
         assert_contains(read_failure("crc").text, "does not match its CRC");
         assert_contains(read_failure("plain").text, "does not match its CRC");
@@ -146,9 +155,9 @@ DEFINE_TEST(a_disc_with_a_wrong_crc_is_not_extracted_however_large)
 
 DEFINE_TEST(a_locked_cut_or_split_archive_is_refused_by_name)
 {
-    FOR_EACH_WRITER(write)
-    {
-        struct bytes archive = (*write)(&(struct bundled){"a", noise(1, 99), .method = ENCRYPTED}, 1);
+    for (size_t kind = 0; kind < LENGTH_OF(writers); kind++) {
+        struct bytes archive =
+            writers[kind](&(struct bundled){"a", noise(1, 99), .method = ENCRYPTED}, 1);
         assert_refused(archive, "needs a password");
         assert_refused(bytes_of(archive.data, archive.size - 1), "cut short, or is the first of");
     }
@@ -158,6 +167,7 @@ DEFINE_TEST(a_locked_cut_or_split_archive_is_refused_by_name)
     assert_refused(first, "split ZIP");
     struct bytes last = write_zip(&(struct bundled)TEXT("a", "1"), 1);
     last.data[last.size - 18] = 1;
+    last.data[0] = 0;
     assert_refused(last, "split ZIP");
 }
 
@@ -184,6 +194,25 @@ DEFINE_TEST(limits_hold_at_their_value_and_refuse_one_past)
     }
 }
 
+DEFINE_TEST(so_do_those_on_a_directory_and_on_the_search_for_a_disc)
+{
+    enum { COUNT = 16384, NAME_BYTES = 1024 - 46 };
+    struct bundled *files = NEW(struct bundled, COUNT);
+    for (int i = 0; i < COUNT; i++)
+        files[i] = (struct bundled){writer_format("a/%0*d", NAME_BYTES - 2, i), .method = UNPACKED};
+    open_bytes("input", write_zip(files, COUNT), NULL);
+    assert_string_equal(names_at(""), "a ");
+    files[0].path = writer_format("%s0", files[0].path);
+    assert_refused(write_zip(files, COUNT), "limit of 16777216 bytes");
+
+    /* The folder "a" is an entry too. */
+    files[0] = (struct bundled){.path = "disc", .bytes = disc()};
+    open_bytes("input", write_zip(files, 999), NULL);
+    assert_string_equal(names_at(""), "A.DAT ");
+    open_bytes("input", write_zip(files, 1000), NULL);
+    assert_string_equal(names_at(""), "a disc disc.d ");
+}
+
 DEFINE_TEST(only_packed_files_need_room_and_a_lack_of_it_is_named)
 {
     struct bundled file = {.path = "a.bin", .bytes = disc()};
@@ -191,7 +220,8 @@ DEFINE_TEST(only_packed_files_need_room_and_a_lack_of_it_is_named)
     assert_contains(run("trap '' XFSZ; ulimit -f 100; TMPDIR=. edentool ls shelf/packed.zip").err,
                     "too little room to unpack the archive in .");
     assert_contains(run("TMPDIR=absent edentool ls shelf/packed.zip").err, "set TMPDIR");
-    assert_string_equal(run("mkdir t; TMPDIR=t edentool ls shelf/packed.zip; ls -A t").out, "A.DAT\n");
+    assert_string_equal(run("mkdir t; TMPDIR=t edentool ls shelf/packed.zip; ls -A t").out,
+                        "A.DAT\n");
     file.method = UNPACKED;
     bytes_save(write_zip(&file, 1), "shelf/plain.zip");
     assert_int_equal(run("TMPDIR=absent edentool verify shelf/plain.zip").status, 0);
@@ -203,12 +233,14 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(one_disc_among_extras_is_that_disc),
         TEST(a_disc_beside_another_disc_or_an_archive_is_a_folder),
+        TEST(a_damaged_sheet_is_shown_and_not_passed_over),
         TEST(names_stay_inside_and_none_is_lost),
         TEST(names_are_the_same_in_any_locale),
         TEST(a_bad_file_says_why_and_spoils_no_other),
         TEST(a_disc_with_a_wrong_crc_is_not_extracted_however_large),
         TEST(a_locked_cut_or_split_archive_is_refused_by_name),
         TEST(limits_hold_at_their_value_and_refuse_one_past),
+        TEST(so_do_those_on_a_directory_and_on_the_search_for_a_disc),
         TEST(only_packed_files_need_room_and_a_lack_of_it_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

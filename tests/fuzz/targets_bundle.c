@@ -5,7 +5,8 @@
 
 static struct bytes seed_with(struct bytes (*write)(const struct bundled *, int), int number)
 {
-    const struct bytes picture = write_tim(2, (struct bytes){0}, rng_bytes(&(struct rng){1}, 48), 6);
+    const struct bytes picture =
+        write_tim(2, (struct bytes){0}, rng_bytes(&(struct rng){1}, 48), 6);
     const struct stored_file on_disc = {"a.tim", picture, false};
     const struct bundled files[] = {
         {.path = "game/a.bin",
@@ -13,8 +14,9 @@ static struct bytes seed_with(struct bytes (*write)(const struct bundled *, int)
          .method = number == 2 ? UNPACKED : DEFLATED},
         {.path = "game\\caf\x82.txt", .bytes = bytes_of_text("text"), .unicode_path = "game/é.txt"},
         {.path = "game/a.cue",
-         .bytes = number == 1 ? bytes_of_text("FILE a.bin BINARY\nTRACK 1 MODE2/2352\nINDEX 1 0:0:0")
-                              : picture,
+         .bytes = number == 1
+                      ? bytes_of_text("FILE a.bin BINARY\nTRACK 1 MODE2/2352\nINDEX 1 0:0:0")
+                      : picture,
          .starts_block = number > 1},
     };
     return write(files, LENGTH_OF(files));

@@ -12,12 +12,10 @@ struct bundled {
     struct bytes bytes;
     enum bundle_method method;
     bool has_wrong_crc;
-    uint64_t claimed_size; /* where not 0 */
-    /* In a ZIP. */
-    bool is_utf8, is_link;
-    const char *unicode_path;
-    /* In a 7z. The first file of a block gives its method. */
-    bool starts_block;
+    bool starts_block;        /* in a 7z, where a block's first file gives its method */
+    bool is_utf8, is_link;    /* in a ZIP */
+    const char *unicode_path; /* in a ZIP */
+    uint64_t claimed_size;    /* where not 0 */
 };
 
 struct bytes write_zip(const struct bundled *files, int count);

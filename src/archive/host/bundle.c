@@ -24,6 +24,11 @@ bool bundle_has_magic(struct span head)
     return zip_has_magic(head) || seven_zip_has_magic(head);
 }
 
+bool bundle_ends_split(struct span tail)
+{
+    return zip_ends_split(tail);
+}
+
 static void add_file(struct arena *arena, const struct named_entry *named, struct members *out)
 {
     static const struct error link = {CAUSE_SKIPPED, "it is a link, which is not followed"};

@@ -7,6 +7,9 @@
 
 bool bundle_has_magic(struct span head);
 
+/* The last part of a split ZIP has a signature only at its end. */
+bool bundle_ends_split(struct span tail);
+
 /* Reads the index alone. Every listing gives the same source for the same file. */
 bool bundle_open(struct arena *arena, const struct placed *placed, const struct catalog **root,
                  struct error *error);

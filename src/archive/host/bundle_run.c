@@ -19,7 +19,6 @@ bool packed_file_check(const struct packed_file *file, struct error *error)
     return !problem;
 }
 
-
 bool packed_file_spoil(struct packed_file *file, struct error *error)
 {
     if (error_is_transient(error))

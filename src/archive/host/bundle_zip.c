@@ -42,6 +42,12 @@ bool zip_has_magic(struct span head)
            span_matches(head, 0, "PK00PK\3\4", 8) || starts_split(head);
 }
 
+bool zip_ends_split(struct span tail)
+{
+    const struct span end = span_from(tail, tail.size - END_BYTES);
+    return span_matches(end, 0, "PK\5\6", 4) && span_u16(end, END_DISK) > 0;
+}
+
 static bool fail_split(struct error *error)
 {
     return fail(error, CAUSE_VERSION,

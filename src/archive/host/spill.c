@@ -79,7 +79,8 @@ uint64_t spill_reserve(struct spill *spill, uint64_t size)
 void spill_give_back(struct spill *spill, uint64_t at, uint64_t size)
 {
     /* Where this fails, the room comes back when the file is closed. */
-    (void)fallocate(spill->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)at, (off_t)size);
+    (void)fallocate(spill->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)at,
+                    (off_t)size);
 }
 
 bool spill_write(struct spill *spill, uint64_t at, struct span bytes, struct error *error)

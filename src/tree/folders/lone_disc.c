@@ -1,13 +1,11 @@
 #include "tree/folders/lone_disc.h"
 
-#include "archive/host/bundle.h"
+#include "base/limits.h"
 
 #include <stdlib.h>
 
 /* A disc has at most 99 tracks. A bundle with many more entries is not searched. */
 enum { MOST_ENTRIES = 1000 };
-/* A file that cannot be read and is larger than this may be a second disc. */
-enum { LARGEST_LOST_EXTRA = 1 << 20 };
 
 struct candidate {
     struct holding holding;
@@ -50,6 +48,8 @@ static bool gather(struct arena *arena, struct search *search, const struct cata
             continue;
         struct candidate *file = ARENA_PUSH(arena, search->files, search->count);
         *file = (struct candidate){.holding = *search->bundle, .order = search->count};
+        file->holding.is_on_host = false;
+        file->holding.sheet = NULL;
         file->holding.placed.name = member->name;
         file->holding.placed.file = member->file;
         file->holding.placed.beside = beside;
@@ -83,16 +83,16 @@ static bool examine(struct arena *arena, struct search *search, struct candidate
     uint8_t byte = 0;
     if (!containers_identify(&file->holding, &file->container, error))
         return false;
-    if (!file->container && placed->file->size > LARGEST_LOST_EXTRA &&
-        !source_read(placed->file, 0, &byte, 1, error)) {
+    /* What cannot be read may be the disc's sheet, or a second disc. A folder will say so. */
+    if (!file->container && placed->file->size && !source_read(placed->file, 0, &byte, 1, error)) {
         search->is_folder = true;
         return !error_is_transient(error);
     }
-    search->is_folder = file->container && !file->container->is_disc;
-    if (!file->container || !file->container->find_parts)
+    search->is_folder = file->container && !container_is_disc(file->container);
+    if (!file->container || !container_is_sheet(file->container))
         return true;
-    if (!file->container->find_parts(arena, placed->file, placed->beside, &file->parts, error))
-        return !error_is_transient(error);
+    if (!sheet_find_parts(arena, &(struct sheet){file->container, *placed}, &file->parts, error))
+        return false;
     for (struct candidate *other = search->files; other < search->files + search->count; other++) {
         if (other != file && has_part(file, other->holding.placed.file)) {
             other->is_part = true;
@@ -128,12 +128,16 @@ static bool is_alone(const struct search *search, const struct candidate *disc)
     return true;
 }
 
-bool open_bundle_or_its_disc(struct arena *arena, const struct holding *holding,
-                             struct contents *contents, struct error *error)
+bool open_container_or_its_disc(struct arena *arena, const struct container *container,
+                                const struct holding *holding, struct contents *contents,
+                                struct error *error)
 {
     struct search search = {.bundle = holding};
-    if (!bundle_open(arena, &holding->placed, &contents->catalog, error) ||
-        !gather(arena, &search, contents->catalog, 0, error))
+    if (!container_open(arena, container, holding, contents, error))
+        return false;
+    if (container != container_of_bundle)
+        return true;
+    if (!gather(arena, &search, contents->catalog, 0, error))
         return false;
     /* Sheets are small and so come first. The files that they name then need no unpacking. */
     if (search.count)
@@ -145,7 +149,7 @@ bool open_bundle_or_its_disc(struct arena *arena, const struct holding *holding,
     if (!disc || !is_alone(&search, disc))
         return true;
     for (; disc; disc = fullest_disc(&search)) {
-        if (disc->container->open(arena, &disc->holding, contents, error))
+        if (container_open(arena, disc->container, &disc->holding, contents, error))
             return true;
         if (error_is_transient(error))
             break;

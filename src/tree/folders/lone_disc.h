@@ -4,8 +4,9 @@
 
 #include "tree/folders/containers.h"
 
-/* Opens a bundle as that disc, if it holds no other container, and otherwise as a folder. */
-bool open_bundle_or_its_disc(struct arena *arena, const struct holding *holding,
-                             struct contents *contents, struct error *error);
+/* container_open(), except that a bundle with one disc and no other container opens as the disc. */
+bool open_container_or_its_disc(struct arena *arena, const struct container *container,
+                                const struct holding *holding, struct contents *contents,
+                                struct error *error);
 
 #endif
