@@ -10,6 +10,7 @@ struct placed {
     const struct source *file;
     const struct catalog *beside; /* the folder that it lies in */
     struct cache *cache;
+    struct unpacker *unpacker; /* for a ZIP or 7z */
 };
 
 #endif

@@ -21,6 +21,10 @@ enum {
     LIMIT_DISC_REUSE = 32,
     /* Of one file on a disc. A second is needed only past 4 GiB. */
     LIMIT_EXTENTS = 128,
+    /* All the files of a ZIP or 7z, unpacked. A disc has under 1 GiB. */
+    LIMIT_BUNDLE_GIB = 16,
+    /* ZIP and 7z decoders that stay open between reads. Only one may have a large dictionary. */
+    LIMIT_IDLE_DECODERS = 8,
     /* Folders within folders, counted from the mount's root. */
     LIMIT_FOLDER_DEPTH = 32,
     /* Archives within archives: a group in a ZAP on a disc in a folder is 3. */

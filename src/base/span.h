@@ -106,6 +106,11 @@ static inline uint32_t span_u32(struct span span, uint64_t at)
     return span_has(span, at, 4) ? load_u32(span.data + at) : 0;
 }
 
+static inline uint64_t span_u64(struct span span, uint64_t at)
+{
+    return span_has(span, at, 8) ? span_u32(span, at) | (uint64_t)span_u32(span, at + 4) << 32 : 0;
+}
+
 static inline int16_t span_s16(struct span span, uint64_t at)
 {
     return (int16_t)span_u16(span, at);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <malloc.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +18,8 @@ const char cli_option_help[] =
     "                    leave wheels that no field places at the origin\n"
     "    -o layout=FILE  pin fields of the models' layouts; see edenfs-layout(5)\n"
     "    -o mips         also list the mip levels of PC pages\n"
-    "    -o ignore_crc   decode sub-blocks whose CRC is wrong\n";
+    "    -o ignore_crc   decode sub-blocks whose CRC is wrong\n"
+    "    -o check_first  check a large file in a ZIP or 7z before serving any of it\n";
 
 enum exit_status cli_fail(enum exit_status status, const char *format, ...)
 {
@@ -81,6 +83,8 @@ void cli_start(void)
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MXFAST, 0);
 #endif
+    /* A write past the limit on file size then fails with a message, and ends nothing. */
+    signal(SIGXFSZ, SIG_IGN);
     /* Otherwise a source could be opened as descriptor 1, and be closed or written to as such. */
     for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
         if (fcntl(descriptor, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)

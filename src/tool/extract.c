@@ -186,8 +186,7 @@ enum exit_status command_extract(const struct invocation *invocation)
     };
     enum exit_status status = destination_open(invocation, &stopped, &extraction.destination);
     if (status == EXIT_DONE) {
-        /* These would end the program in the middle of a file. The write now fails instead. */
-        signal(SIGXFSZ, SIG_IGN);
+        /* It would end the program in the middle of a file. The write now fails instead. */
         signal(SIGPIPE, SIG_IGN);
         for (size_t i = 0; i < sizeof stopping_signals / sizeof *stopping_signals; i++)
             if (signal(stopping_signals[i], on_signal) == SIG_IGN && stopping_signals[i] == SIGHUP)

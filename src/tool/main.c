@@ -54,12 +54,15 @@ static enum exit_status run_command(const struct command *command, struct invoca
 {
     struct eden_error error;
     /* Extraction never comes back to a block, and memory that is reused is faster than fresh. */
-    char *all = command->run == command_extract
-                    ? cli_format("cache=%zuM,%s", CACHE_MIB_A_WORKER * workers_count(),
-                                 options ? options : "")
-                    : NULL;
-    invocation->tree = eden_open(invocation->source, all ? all : options, &error);
+    char *cache = command->run == command_extract
+                      ? cli_format("cache=%zuM,", CACHE_MIB_A_WORKER * workers_count())
+                      : NULL;
+    /* What is written out cannot be taken back when a ZIP's CRC later turns out wrong. */
+    char *all = cli_format("%s%s%s", command->run == command_ls ? "" : "check_first,",
+                           cache ? cache : "", options ? options : "");
+    invocation->tree = eden_open(invocation->source, all, &error);
     free(all);
+    free(cache);
     if (!invocation->tree)
         return cli_fail_with(invocation->source, &error);
     const enum exit_status status = command->run(invocation);

@@ -28,6 +28,7 @@ bool eden_prepare_mount(struct eden_tree *tree, const char *mountpoint, bool sha
 {
     struct error inner;
     tree->host.confined = shared;
+    spill_anchor(&tree->unpacker.spill);
     return !mountpoint || host_cover(&tree->host, mountpoint, &inner) || api_fail(error, &inner);
 }
 

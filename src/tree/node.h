@@ -8,6 +8,7 @@
 #ifndef TREE_NODE_H
 #define TREE_NODE_H
 
+#include "archive/host/bundle_unpack.h"
 #include "archive/host/host.h"
 #include "base/cache.h"
 #include "eden/eden.h"
@@ -68,6 +69,7 @@ struct eden_tree {
     const struct pins *pins; /* from the layout file, or NULL */
     struct host host;
     struct cache cache;
+    struct unpacker unpacker;
     struct read_ahead *read_ahead;
     struct folder top; /* holds the root, and is never listed */
     struct folder *root;

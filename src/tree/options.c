@@ -8,7 +8,7 @@
 
 enum { DEFAULT_CACHE = 256 << 20, LONGEST_OPTION = PATH_MAX };
 
-enum name { CACHE, UP, SCALE, WHEELS, LAYOUT, COMPRESS, MIPS, IGNORE_CRC, UNKNOWN };
+enum name { CACHE, UP, SCALE, WHEELS, LAYOUT, COMPRESS, MIPS, IGNORE_CRC, CHECK_FIRST, UNKNOWN };
 
 static const struct {
     const char *name, *takes;
@@ -21,6 +21,7 @@ static const struct {
     {"compress", "no value"},
     {"mips", "no value"},
     {"ignore_crc", "no value"},
+    {"check_first", "no value"},
 };
 
 static enum name find_name(const char *option)
@@ -84,6 +85,9 @@ static bool apply(enum name name, const char *value, struct options *options)
     case LAYOUT:
         snprintf(options->layout_path, sizeof options->layout_path, "%s", value ? value : "");
         return value && *value;
+    case CHECK_FIRST:
+        options->checks_first = true;
+        return !value;
     default:
         *(name == COMPRESS ? &options->export.compress
           : name == MIPS   ? &options->mips

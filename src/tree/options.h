@@ -9,7 +9,7 @@
 struct options {
     size_t cache_bytes;
     struct export_options export;
-    bool mips, ignore_crc, keeps_wheels;
+    bool mips, ignore_crc, checks_first, keeps_wheels;
     char layout_path[PATH_MAX]; /* empty for none */
 };
 

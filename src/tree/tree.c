@@ -24,6 +24,7 @@ struct eden_tree *tree_new(const struct options *options, struct error *error)
     tree->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     tree->top.node.tree = tree;
     host_init(&tree->host);
+    unpacker_init(&tree->unpacker, options->checks_first);
     cache_init(&tree->cache, options->cache_bytes);
     if (arena_run(&tree->top.arena, prepare_job, tree, error))
         return tree;
@@ -47,6 +48,7 @@ void tree_close(struct eden_tree *tree)
             free(folder);
     }
     arena_free(&tree->top.arena);
+    unpacker_close(&tree->unpacker);
     cache_destroy(&tree->cache);
     host_close(&tree->host);
     free(tree);

@@ -1,5 +1,6 @@
 #include "fuzz/targets.h"
 
+#include "fuzz/targets_bundle.h"
 #include "fuzz/targets_rippers.h"
 #include "writer/media.h"
 #include "writer/models.h"
@@ -299,6 +300,8 @@ const struct target targets[] = {
     {"mds", seed_ripped, stage_ripped, "", RIPPER_MDS},
     {"nrg", seed_ripped, stage_ripped, "", RIPPER_NRG},
     {"toc", seed_ripped, stage_ripped, "", RIPPER_TOC},
+    {"zip", seed_zip, stage_alone, "", 0},
+    {"7z", seed_7z, stage_alone, "", 0},
     {"scripts", seed_scripts, stage_scripts, "", 0},
     {"car_layout", seed_layout, stage_layout, "000/02", PC_CAR},
     {"track_layout", seed_layout, stage_layout, "000/02", PC_TRACK},

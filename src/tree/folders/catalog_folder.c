@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "export/wav.h"
 #include "tree/folders/census.h"
+#include "tree/folders/lone_disc.h"
 #include "tree/folders/pak_folder.h"
 #include "tree/folders/resource_folder.h"
 #include "tree/folders/scripts.h"
@@ -127,9 +128,10 @@ static bool add_members(struct folder *folder, const struct catalog *catalog, st
 
     struct eden_tree *tree = folder->node.tree;
     const struct catalog *beside = catalog_of_members(arena, members);
-    const struct holding like = {.placed = {.beside = beside, .cache = &tree->cache},
-                                 .ignore_crc = tree->options.ignore_crc,
-                                 .scripts = scripts_new(folder, beside)};
+    const struct holding like = {
+        .placed = {.beside = beside, .cache = &tree->cache, .unpacker = &tree->unpacker},
+        .ignore_crc = tree->options.ignore_crc,
+        .scripts = scripts_new(folder, beside)};
     if (!catalog_search(beside, arena, &members, error))
         return false;
     const struct counted *census = census_take(arena, &members, like);
@@ -165,8 +167,8 @@ struct container_folder {
 static bool fill_container(struct folder *folder, struct error *error)
 {
     struct container_folder *self = (struct container_folder *)folder;
-    if (!self->is_open &&
-        !container_open(&folder->arena, self->container, &self->holding, &self->contents, error))
+    if (!self->is_open && !open_container_or_its_disc(&folder->arena, self->container,
+                                                      &self->holding, &self->contents, error))
         return false;
     return self->contents.catalog
                ? add_members(folder, self->contents.catalog, error)

@@ -79,7 +79,10 @@ static bool look_at(const struct census *census, struct counted *item, struct er
 {
     if (!containers_identify(&item->holding, &item->container, error))
         return false;
-    if (!item->container || !container_is_sheet(item->container))
+    /* A file of a ZIP or 7z shows its damage only once it is read. */
+    if (!item->container)
+        return error->cause == CAUSE_NONE || error->cause == CAUSE_FOREIGN;
+    if (!container_is_sheet(item->container))
         return true;
     struct sheet *sheet = ARENA_NEW(census->arena, struct sheet, 1);
     *sheet = (struct sheet){item->container, item->holding.placed};

@@ -3,6 +3,7 @@
 #include "archive/disc/disc.h"
 #include "archive/disc/unread.h"
 #include "archive/eden/zap.h"
+#include "archive/host/bundle.h"
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -35,6 +36,20 @@ static bool open_zap(struct arena *arena, const struct holding *holding, struct 
                      struct error *error)
 {
     return zap_open(arena, holding->placed.file, &contents->catalog, error);
+}
+
+static bool is_bundle(struct arena *arena, const struct holding *holding, struct ends ends,
+                      struct error *error)
+{
+    (void)arena;
+    (void)holding;
+    return require(bundle_has_magic(ends.head) || bundle_ends_split(ends.tail), error);
+}
+
+static bool open_bundle(struct arena *arena, const struct holding *holding,
+                        struct contents *contents, struct error *error)
+{
+    return bundle_open(arena, &holding->placed, &contents->catalog, error);
 }
 
 static bool open_pak(struct arena *arena, const struct holding *holding, struct contents *contents,
@@ -88,10 +103,13 @@ static bool refuse_unread(struct arena *arena, const struct holding *holding,
 
 static const struct container image = {NULL, is_image, open_image, true};
 const struct container *const container_of_part = &image;
+static const struct container bundle = {NULL, is_bundle, open_bundle, false};
+const struct container *const container_of_bundle = &bundle;
 
 /* Signatures come before what has none, and an image that ends in a table before a lone one. */
 static const struct container *const containers[] = {
     &(const struct container){NULL, is_zap, open_zap, false},
+    &bundle,
     &(const struct container){.wrapper = &mds_wrapper},
     &(const struct container){.wrapper = &nrg_wrapper},
     &(const struct container){NULL, is_pak, open_pak, false},

@@ -46,5 +46,7 @@ bool sheet_find_parts(struct arena *arena, const struct sheet *sheet, struct mem
 
 /* For a part that has not been looked at: a disc, if its sheet opens or it has a volume. */
 extern const struct container *const container_of_part;
+/* ZIP and 7z. */
+extern const struct container *const container_of_bundle;
 
 #endif

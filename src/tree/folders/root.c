@@ -4,6 +4,7 @@
 #include "tree/api_error.h"
 #include "tree/folders/catalog_folder.h"
 #include "tree/folders/census.h"
+#include "tree/folders/lone_disc.h"
 #include "tree/folders/resource_folder.h"
 #include "tree/folders/scripts.h"
 #include "tree/pins.h"
@@ -43,10 +44,11 @@ static struct folder *open_file(const struct opening *opening, const char *place
     struct eden_tree *tree = opening->tree;
     struct folder *top = &tree->top;
     const struct source *file = opening->source.file;
-    struct holding holding = {.placed = {opening->source.name, file, opening->beside, &tree->cache},
-                              .is_on_host = true,
-                              .ignore_crc = tree->options.ignore_crc,
-                              .scripts = scripts_new(top, opening->beside)};
+    struct holding holding = {
+        .placed = {opening->source.name, file, opening->beside, &tree->cache, &tree->unpacker},
+        .is_on_host = true,
+        .ignore_crc = tree->options.ignore_crc,
+        .scripts = scripts_new(top, opening->beside)};
     const struct container *container = NULL;
     if (!containers_identify(&holding, &container, error))
         return NULL;
@@ -69,7 +71,7 @@ static struct folder *open_file(const struct opening *opening, const char *place
         return NULL;
     }
     struct contents contents;
-    return container_open(&top->arena, container, &holding, &contents, error)
+    return open_container_or_its_disc(&top->arena, container, &holding, &contents, error)
                ? container_folder_new(top, place, container, &holding, &contents)
                : NULL;
 }
