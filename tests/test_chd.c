@@ -112,8 +112,8 @@ static void assert_restored(const struct chd_track *tracks, int count, struct ch
         struct bytes got = {0};
         put_zeros(&got, (size_t)track->bytes->size);
         for (size_t at = 0; at < got.size; at += 7001)
-            assert_true(
-                source_read(track->bytes, at, got.data + at, min_size(7001, got.size - at), &error));
+            assert_true(source_read(track->bytes, at, got.data + at, min_size(7001, got.size - at),
+                                    &error));
         if (track->is_big_endian)
             for (size_t at = 0; at < got.size; at += 2)
                 store_u16(got.data + at, __builtin_bswap16(load_u16(got.data + at)));
@@ -130,13 +130,15 @@ static void assert_restored(const struct chd_track *tracks, int count, struct ch
 
 DEFINE_TEST(the_crc_has_its_published_check_value)
 {
-    assert_int_equal(chd_crc(CHD_CRC_START, (struct span){(const uint8_t *)"123456789", 9}), 0x29B1);
+    assert_int_equal(chd_crc(CHD_CRC_START, (struct span){(const uint8_t *)"123456789", 9}),
+                     0x29B1);
 }
 
 DEFINE_TEST(every_codec_restores_every_byte_at_any_hunk_size)
 {
-    static const char *const codecs[] = {"cdlz", "cdzl", "cdzs", "cdfl", "lzma", "zlib",
-                                         "zstd", "flac", "huff", "----", "",     "cdlzcdzlcdflcdzs"};
+    static const char *const codecs[] = {"cdlz", "cdzl", "cdzs", "cdfl",
+                                         "lzma", "zlib", "zstd", "flac",
+                                         "huff", "----", "",     "cdlzcdzlcdflcdzs"};
     static const size_t hunk_frames[] = {1, 8, 27};
     const struct chd_track tracks[] = {{"MODE2_RAW", RAW, .sectors = data_track(DISC_MODE2)},
                                        {"MODE1_RAW", RAW, .sectors = data_track(DISC_MODE1)},

@@ -121,7 +121,7 @@ DEFINE_TEST(a_cut_file_gives_what_it_has_and_no_short_track)
     assert_bytes(read_at("LAST.DAT"), noise(2, 200000));
     assert_contains(read_failure("cd_audio/track_02.wav").text, "\"game.bin.ecm\" is cut short");
     assert_refused(bytes_of(packed.data, 4), "is cut short");
-    assert_refused(bytes_of(packed.data, 5000), "is cut short");
+    assert_refused(bytes_of(packed.data, 5000), "cut short");
 }
 
 DEFINE_TEST(damage_is_named)

@@ -4,32 +4,37 @@
 #include "writer/sectors.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { RAW = 2352, RATE = 44100, DISC_SECTORS = 195600, MUSIC_TRACKS = 4 };
 enum { DATA_FILES = 60, DATA_FILE_BYTES = 3 << 20, STREAMS = 8, STREAM_SECTORS = 4000 };
 enum { GRAIN_PERCENT = 42 };
 
 /* Models and textures, half of them already packed, as in the games. No two files are the same. */
-static struct bytes game_data(struct rng *rng)
+static void fill_with_game_data(struct rng *rng, uint8_t file[DATA_FILE_BYTES])
 {
     struct bytes out = {0};
-    for (int i = 0; out.size < DATA_FILE_BYTES; i++) {
+    while (out.size < DATA_FILE_BYTES) {
         const struct design design = design_random(PC_TRACK, rng, 0, 1);
         const struct bytes bank = write_pc_bank(&design, GRAIN_PERCENT);
         put_bytes(&out, write_model(&design, rng_next(rng), FIELD_NONE).model);
         put_bytes(&out, rng_chance(rng, 50) ? bank : lz77_pack(bank));
     }
-    out.size = DATA_FILE_BYTES;
-    return out;
+    memcpy(file, out.data, DATA_FILE_BYTES);
+    writer_free_all();
 }
 
 static struct bytes data_track(struct rng *rng)
 {
+    static uint8_t data[DATA_FILES][DATA_FILE_BYTES];
+    for (int i = 0; i < DATA_FILES; i++)
+        fill_with_game_data(rng, data[i]);
     struct stored_file files[DATA_FILES + STREAMS] = {0};
     for (int i = 0; i < DATA_FILES; i++)
-        files[i] = (struct stored_file){
-            writer_format("%sD%02d.DAT", i < DATA_FILES / 3 ? "" : "DATA/", i), game_data(rng),
-            false};
+        files[i] =
+            (struct stored_file){writer_format("%sD%02d.DAT", i < DATA_FILES / 3 ? "" : "DATA/", i),
+                                 {data[i], DATA_FILE_BYTES, 0},
+                                 false};
     for (int i = 0; i < STREAMS; i++) {
         struct stored_file *file = &files[DATA_FILES + i];
         *file = (struct stored_file){writer_format("XA/S%d.XA", i), {0}, true};

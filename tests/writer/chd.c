@@ -46,8 +46,8 @@ static void put_frames(struct bytes *out, const struct chd_track *track, bool ha
 static size_t put_metadata(struct bytes *out, const char *tag, int number,
                            const struct chd_track *track)
 {
-    const char *text = writer_format("TRACK:%d TYPE:%s SUBTYPE:NONE FRAMES:%zu", number, track->type,
-                                     track->sectors.size / track->sector_size);
+    const char *text = writer_format("TRACK:%d TYPE:%s SUBTYPE:NONE FRAMES:%zu", number,
+                                     track->type, track->sectors.size / track->sector_size);
     if (strcmp(tag, "CHTR") != 0)
         text = writer_format("%s PREGAP:%d PGTYPE:%s%s PGSUB:NONE POSTGAP:%d", text, track->pregap,
                              track->is_pregap_stored ? "V" : "", track->type, track->postgap);
@@ -62,8 +62,13 @@ static size_t put_metadata(struct bytes *out, const char *tag, int number,
 /* Symbol 0 has 3 bits, symbols 1 and 2 have 5, and the rest 4. */
 static void put_symbol(struct bit_stream *out, size_t symbol)
 {
-    put_bits(out, symbol == 0 ? 3 : symbol < 3 ? 5 : 4,
-             symbol == 0 ? 7 : symbol < 3 ? symbol - 1 : symbol - 2);
+    put_bits(out,
+             symbol == 0  ? 3
+             : symbol < 3 ? 5
+                          : 4,
+             symbol == 0  ? 7
+             : symbol < 3 ? symbol - 1
+                          : symbol - 2);
 }
 
 static void put_symbols(struct bit_stream *out, struct bytes symbols)

@@ -103,8 +103,13 @@ static struct bytes as_huffman(struct bytes plain)
         put_bits(&out, fields[i][0], fields[i][1]);
     for (size_t i = 0; i < plain.size; i++) {
         const unsigned byte = plain.data[i];
-        put_bits(&out, byte == 0 ? 7 : byte < 3 ? 9 : 8,
-                 byte == 0 ? 127 : byte < 3 ? byte - 1 : byte - 2);
+        put_bits(&out,
+                 byte == 0  ? 7
+                 : byte < 3 ? 9
+                            : 8,
+                 byte == 0  ? 127
+                 : byte < 3 ? byte - 1
+                            : byte - 2);
     }
     return out.bytes;
 }

@@ -103,10 +103,10 @@ static bool read_rows(struct arena *arena, const struct chd_header *header,
         }
         at = chd_number(entry, ENTRY_NEXT, 8);
     }
-    return has_tracks ||
-           fail(error, CAUSE_VERSION,
-                "the CHD \"%s\" lists no tracks, so it is not of a CD; `chdman extractraw` unpacks it",
-                header->name);
+    return has_tracks || fail(error, CAUSE_VERSION,
+                              "the CHD \"%s\" lists no tracks, so it is not of a CD; `chdman "
+                              "extractraw` unpacks it",
+                              header->name);
 }
 
 /* 0 for a type that is not read. MODE2_FORM2 is one: its 2324 bytes hold no file system, and lack
@@ -117,8 +117,12 @@ static uint32_t sector_size_of(const char *type)
         const char *type;
         uint32_t size;
     } sizes[] = {
-        {"AUDIO", SECTOR_RAW},        {"MODE1_RAW", SECTOR_RAW}, {"MODE2_RAW", SECTOR_RAW},
-        {"MODE1", SECTOR_DATA},       {"MODE2", SECTOR_MODE2},   {"MODE2_FORM1", SECTOR_DATA},
+        {"AUDIO", SECTOR_RAW},
+        {"MODE1_RAW", SECTOR_RAW},
+        {"MODE2_RAW", SECTOR_RAW},
+        {"MODE1", SECTOR_DATA},
+        {"MODE2", SECTOR_MODE2},
+        {"MODE2_FORM1", SECTOR_DATA},
         {"MODE2_FORM_MIX", SECTOR_MODE2},
     };
     for (size_t i = 0; i < COUNT_OF(sizes); i++)

@@ -118,14 +118,10 @@ static enum cause unpack_huffman(struct span packed, uint8_t *out, size_t size)
 const struct chd_codec *chd_find_codec(const char *tag)
 {
     static const struct chd_codec codecs[] = {
-        {"cdlz", unpack_lzma, unpack_deflate},
-        {"cdzl", unpack_deflate, unpack_deflate},
-        {"cdzs", unpack_zstd, unpack_zstd},
-        {"cdfl", NULL, unpack_deflate},
-        {"lzma", unpack_lzma, NULL},
-        {"zlib", unpack_deflate, NULL},
-        {"zstd", unpack_zstd, NULL},
-        {"flac", unpack_marked_flac, NULL},
+        {"cdlz", unpack_lzma, unpack_deflate}, {"cdzl", unpack_deflate, unpack_deflate},
+        {"cdzs", unpack_zstd, unpack_zstd},    {"cdfl", NULL, unpack_deflate},
+        {"lzma", unpack_lzma, NULL},           {"zlib", unpack_deflate, NULL},
+        {"zstd", unpack_zstd, NULL},           {"flac", unpack_marked_flac, NULL},
         {"huff", unpack_huffman, NULL},
     };
     for (size_t i = 0; i < COUNT_OF(codecs); i++)

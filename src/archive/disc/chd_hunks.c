@@ -74,8 +74,9 @@ static bool read_hunk(const struct chd_hunks *hunks, uint32_t number, uint8_t *o
         memset(out, 0, header->hunk_size);
         return true;
     }
-    if (hunk->storage < CHD_CODECS ? !unpack_hunk(hunks, number, out, error)
-                                   : !chd_read(header, hunk->at, out, hunk->length, "a hunk", error))
+    if (hunk->storage < CHD_CODECS
+            ? !unpack_hunk(hunks, number, out, error)
+            : !chd_read(header, hunk->at, out, hunk->length, "a hunk", error))
         return false;
     return hunk->storage == CHD_STORED_WITHOUT_CRC ||
            chd_crc(CHD_CRC_START, (struct span){out, header->hunk_size}) == hunk->crc ||

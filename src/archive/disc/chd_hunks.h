@@ -11,7 +11,8 @@ struct chd_hunks;
 bool chd_open_hunks(struct arena *arena, const struct chd_header *header, struct cache *cache,
                     const struct chd_hunks **hunks, struct error *error);
 
-/* The first `sector_size` bytes of each of these frames, which must lie within the header's size. */
+/* The first `sector_size` bytes of each of these frames, which must lie within the header's size.
+ */
 const struct source *chd_sectors(struct arena *arena, const struct chd_hunks *hunks,
                                  uint32_t first_frame, uint32_t frames, uint32_t sector_size);
 
