@@ -27,7 +27,7 @@ static uint8_t twice(unsigned value)
 }
 
 /* The remainder of a vector divided by (x + 1)(x + 2), which is x^2 + 3x + 2. */
-static void set_remainder(uint8_t *area, size_t size, size_t at, size_t step, size_t count,
+static void set_remainder(const uint8_t *area, size_t size, size_t at, size_t step, size_t count,
                           uint8_t *first, uint8_t *second)
 {
     uint8_t high = 0, low = 0;
@@ -92,7 +92,8 @@ static size_t size_of(enum ecm_type type)
 static bool is_sector(const uint8_t *data, size_t size, enum ecm_type type)
 {
     const size_t length = size_of(type);
-    if (size < length || (type == MODE1 ? memcmp(data, sync, SYNC) : memcmp(data, data + 4, 4)))
+    if (size < length ||
+        memcmp(data, type == MODE1 ? sync : data + 4, type == MODE1 ? SYNC : 4) != 0)
         return false;
     uint8_t right[RAW] = {0};
     memcpy(right + RAW - length, data, length);
