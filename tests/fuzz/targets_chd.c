@@ -13,8 +13,9 @@ static struct bytes small_disc(enum disc_form form)
 {
     struct bytes voice = {0};
     put_xa_sector(&voice, &(struct rng){1}, 0, 0);
-    const struct stored_file files[] = {{"a.txt", bytes_of_text("text"), false},
-                                        {"b.xa", voice, true}};
+    const struct bytes picture =
+        write_tim(2, (struct bytes){0}, rng_bytes(&(struct rng){1}, 48), 6);
+    const struct stored_file files[] = {{"a.tim", picture, false}, {"b.xa", voice, true}};
     const struct bytes disc = write_disc(files, LENGTH_OF(files), form, false);
     if (form == DISC_MODE1 || form == DISC_MODE2)
         master_sectors(disc);
