@@ -1,6 +1,8 @@
 add_executable(make_demo demo/make_demo.c)
+add_executable(make_disc benchmark/make_disc.c)
 add_executable(make_game benchmark/make_game.c)
 add_executable(time_solver benchmark/time_solver.c)
 target_link_libraries(make_demo PRIVATE writer)
+target_link_libraries(make_disc PRIVATE writer)
 target_link_libraries(make_game PRIVATE writer)
 target_link_libraries(time_solver PRIVATE writer eden_objects)

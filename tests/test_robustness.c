@@ -48,7 +48,7 @@ DEFINE_TEST(every_seed_is_valid)
             const struct outcome outcome = run_target(target, seed_of(target, i));
             assert_int_equal(outcome.failures, 0);
             assert_true(outcome.decoded || strcmp(target->name, "scripts") == 0 ||
-                        strcmp(target->name, "cue") == 0);
+                        strcmp(target->name, "cue") == 0 || strcmp(target->name, "chd_hunk") == 0);
         }
     }
 }

@@ -25,6 +25,12 @@ enum {
     LIMIT_BUNDLE_GIB = 16,
     /* ZIP and 7z decoders that stay open between reads. Only one may have a large dictionary. */
     LIMIT_IDLE_DECODERS = 8,
+    /* Of a CHD or ECM image. The longest CD, of 99 minutes, has 445,500. */
+    LIMIT_PACKED_SECTORS = 500000,
+    /* One hunk of a CHD. chdman makes them of 19,584 bytes, and allows no more than this. */
+    LIMIT_HUNK_BYTES = 1 << 20,
+    /* Entries of metadata in a CHD. A CD has one for each track. */
+    LIMIT_CHD_METADATA = 1024,
     /* Folders within folders, counted from the mount's root. */
     LIMIT_FOLDER_DEPTH = 32,
     /* Archives within archives: a group in a ZAP on a disc in a folder is 3. */

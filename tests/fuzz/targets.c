@@ -1,6 +1,7 @@
 #include "fuzz/targets.h"
 
 #include "fuzz/targets_bundle.h"
+#include "fuzz/targets_chd.h"
 #include "fuzz/targets_rippers.h"
 #include "writer/media.h"
 #include "writer/models.h"
@@ -302,6 +303,9 @@ const struct target targets[] = {
     {"toc", seed_ripped, stage_ripped, "", RIPPER_TOC},
     {"zip", seed_zip, stage_alone, "", 0},
     {"7z", seed_7z, stage_alone, "", 0},
+    {"chd", seed_chd, stage_alone, "", 0},
+    {"chd_hunk", seed_chd_hunk, stage_chd_hunk, "", 0},
+    {"ecm", seed_ecm, stage_alone, "", 0},
     {"scripts", seed_scripts, stage_scripts, "", 0},
     {"car_layout", seed_layout, stage_layout, "000/02", PC_CAR},
     {"track_layout", seed_layout, stage_layout, "000/02", PC_TRACK},

@@ -1,5 +1,6 @@
 #include "archive/disc/parts.h"
 
+#include "archive/disc/ecm.h"
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -184,11 +185,12 @@ const struct member *part_find(struct arena *arena, const struct placed *sheet,
 bool part_open(struct arena *arena, const struct placed *sheet, const struct member *part,
                const struct source **bytes, struct error *error)
 {
-    (void)arena;
-    (void)sheet;
-    (void)error;
+    const struct placed packed = {.name = part->name, .file = part->file, .cache = sheet->cache};
+    uint8_t magic[4];
+    struct span head;
     *bytes = part->file;
-    return true;
+    return source_peek(part->file, 0, magic, sizeof magic, &head, error) &&
+           (!ecm_has_magic(head) || ecm_open(arena, &packed, bytes, error));
 }
 
 bool sheet_read_text(struct arena *arena, const struct placed *sheet, char **text,

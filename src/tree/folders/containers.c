@@ -1,6 +1,7 @@
 #include "tree/folders/containers.h"
 
 #include "archive/disc/disc.h"
+#include "archive/disc/ecm.h"
 #include "archive/disc/unread.h"
 #include "archive/eden/zap.h"
 #include "archive/host/bundle.h"
@@ -74,6 +75,14 @@ static bool is_image(struct arena *arena, const struct holding *holding, struct 
     return disc_has_volume(holding->placed.file, &has_volume, error) && require(has_volume, error);
 }
 
+static bool is_ecm(struct arena *arena, const struct holding *holding, struct ends ends,
+                   struct error *error)
+{
+    (void)arena;
+    (void)holding;
+    return require(ecm_has_magic(ends.head), error);
+}
+
 static bool open_image(struct arena *arena, const struct holding *holding,
                        struct contents *contents, struct error *error)
 {
@@ -112,6 +121,8 @@ static const struct container *const containers[] = {
     &bundle,
     &(const struct container){.wrapper = &mds_wrapper},
     &(const struct container){.wrapper = &nrg_wrapper},
+    &(const struct container){.wrapper = &chd_wrapper},
+    &(const struct container){NULL, is_ecm, open_image, true},
     &(const struct container){NULL, is_pak, open_pak, false},
     &image,
     &(const struct container){.wrapper = &cue_wrapper},
