@@ -64,9 +64,9 @@ DEFINE_TEST(the_mount_is_read_only_with_unlisted_aliases)
     need_demo();
     assert_string_equal(
         on_mount("game/PC/rootcars.pak -o rw,relatime,uid=12,gid=34,nofail,x-any",
-                 "ls m; readlink m/002; stat -c '%a %u %g' m/001/02/MODEL.OBJ m/001/; touch m/x "
+                 "ls m; stat -c %F m/002; stat -c '%a %u %g' m/001/02/MODEL.OBJ m/001/; touch m/x "
                  "2>&1 | grep -c Read-only; findmnt -no FSTYPE m"),
-        "001_Comet_GT\n002_Fusée_Rouge\narchive.json\n002_Fusée_Rouge\n644 12 34\n755 12 "
+        "001_Comet_GT\n002_Fusée_Rouge\narchive.json\ndirectory\n644 12 34\n755 12 "
         "34\n1\nfuse.edenfs\n");
 }
 

@@ -1,10 +1,10 @@
 /* What a mount shows to others, and what it makes of changes to the source. */
+#include "support/handles.h"
 #include "support/mounts.h"
 #include "writer/media.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -95,25 +95,13 @@ DEFINE_TEST(the_options_of_the_loop_are_taken)
     assert_int_equal(run("edenfs a.pak m -o max_threads=0").status, 2);
 }
 
-static struct file_handle *handle_of(const char *path)
-{
-    struct file_handle *handle = writer_alloc(sizeof *handle + MAX_HANDLE_SZ);
-    int mount_id = 0;
-    handle->handle_bytes = MAX_HANDLE_SZ;
-    assert_int_equal(name_to_handle_at(AT_FDCWD, path, handle, &mount_id, 0), 0);
-    return handle;
-}
-
 /* What the handle leads to: a file's text, the text of a folder's raw.bin, or the error. */
 static const char *read_handle(struct file_handle *handle)
 {
     char *text = NEW(char, 8);
-    const int root = open("m", O_RDONLY);
-    const int opened = open_by_handle_at(root, handle, O_RDONLY);
-    const int problem = errno;
-    close(root);
+    const int opened = open_handle(handle);
     if (opened < 0)
-        return strerror(problem);
+        return strerror(errno);
     const int inner = openat(opened, "raw.bin", O_RDONLY);
     assert_true(read(inner < 0 ? opened : inner, text, 7) > 0);
     if (inner >= 0)
@@ -129,12 +117,7 @@ DEFINE_TEST(a_file_handle_outlives_its_inode_but_not_its_mount)
     assert_int_equal(run("edenfs a.pak m").status, 0);
     struct file_handle *file = handle_of("m/000/00_data/raw.bin");
     struct file_handle *folder = handle_of("m/001/00_data");
-    /* A remount evicts the inodes of this mount alone. */
-    if (mount(NULL, "m", NULL, MS_REMOUNT | MS_RDONLY, NULL) != 0 ||
-        strcmp(read_handle(handle_of("m/archive.json")), strerror(EPERM)) == 0) {
-        print_message("skipped, since only root may open a file handle\n");
-        skip();
-    }
+    evict_inodes();
     assert_string_equal(read_handle(file), "lead");
     assert_string_equal(read_handle(folder), "lead");
     assert_int_equal(run("fusermount3 -u m && edenfs a.pak m").status, 0);

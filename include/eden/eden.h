@@ -99,6 +99,10 @@ EDEN_API uint64_t eden_id(const struct eden_node *node);
 /* The folder that holds a folder. The root holds itself. */
 EDEN_API struct eden_node *eden_parent(const struct eden_node *folder);
 
+/* The folder that a listed file belongs to: for a page among a model's textures, the bank's.
+ * NULL for what is no file. */
+EDEN_API struct eden_node *eden_owner(const struct eden_node *file);
+
 /* For a listed folder that holds archive.json, the PAK itself as a file; else NULL. */
 EDEN_API struct eden_node *eden_archive_file(const struct eden_node *folder);
 

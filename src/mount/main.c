@@ -99,7 +99,7 @@ static enum exit_status run(struct arguments *arguments, struct mountpoint *moun
     struct fuse_session *session =
         fuse_session_new(&arguments->fuse, &mount_operations, sizeof mount_operations, &served);
     const enum exit_status status = session
-                                        ? mount_tree(session, served.tree, arguments, mountpoint)
+                                        ? mount_tree(session, tree, arguments, mountpoint)
                                         : cli_fail(EXIT_USAGE, "%s; see edenfs --help", complaint);
     if (session)
         fuse_session_destroy(session);

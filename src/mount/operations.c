@@ -6,16 +6,12 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-enum { BLOCK_BYTES = 512, PREFERRED_READ = 128 << 10, DOT_ENTRIES = 2 };
+enum { DOT_ENTRIES = 2 };
 
 /* File managers read small files whole just to tell their type, so only a larger one shows a
  * reader. */
 enum { TELLING_BYTES = 128 << 10, READING_CREDIT = 4 };
-
-/* Nothing in the tree ever changes, but for the names in a listing that is not complete. */
-static const double forever = 1e9;
 
 /* The kernel can send a file's release before the reply to its last read has returned. Replies
  * from a file's own memory share this lock, and a release waits for them. */
@@ -25,42 +21,31 @@ static pthread_rwlock_t replying = PTHREAD_RWLOCK_INITIALIZER;
 struct listing {
     const struct eden_entry *entries;
     size_t count;
-    double timeout; /* of its names */
+    double timeout;              /* of its names */
+    const struct detour *sought; /* listed last, if set; see detours_begin_search() */
 };
 
 struct served_tree served_tree_new(struct eden_tree *tree, uid_t uid, gid_t gid)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (struct served_tree){.tree = tree,
-                                .uid = uid,
-                                .gid = gid,
-                                .nodes.lock = PTHREAD_MUTEX_INITIALIZER,
-                                .generation = (uint32_t)(now.tv_sec ^ now.tv_nsec),
+    return (struct served_tree){.inodes = inodes_new(tree, uid, gid),
                                 .listings.lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
 void served_tree_close(struct served_tree *served)
 {
-    address_set_free(&served->nodes, NULL);
+    inodes_free(&served->inodes);
     address_set_free(&served->listings, free);
-    eden_close(served->tree);
+    eden_close(served->inodes.tree);
 }
 
-static void *pointer_of(uint64_t number)
+static struct inodes *inodes_of(fuse_req_t request)
 {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): FUSE ids are integers. */
-    return (void *)(uintptr_t)number;
-}
-
-static struct eden_node *root_of(fuse_req_t request)
-{
-    return eden_root(((const struct served_tree *)fuse_req_userdata(request))->tree);
+    return &((struct served_tree *)fuse_req_userdata(request))->inodes;
 }
 
 static struct eden_node *node_of(fuse_req_t request, fuse_ino_t id)
 {
-    return id == FUSE_ROOT_ID ? root_of(request) : pointer_of(id);
+    return inode_node(inodes_of(request), id);
 }
 
 static void reply_failure(fuse_req_t request, const struct eden_error *error)
@@ -73,72 +58,31 @@ static void reply_failure(fuse_req_t request, const struct eden_error *error)
     fuse_reply_err(request, error->status == EDEN_NO_MEMORY ? ENOMEM : EIO);
 }
 
-/* Writable modes on a read-only mount, so that copies can be edited and deleted. */
-static struct stat identify(const struct eden_node *node)
-{
-    const enum eden_type type = eden_type(node);
-    const mode_t allowed = eden_is_private(node) ? 0700 : 0777;
-    return (struct stat){
-        .st_ino = eden_id(node),
-        .st_mode = type == EDEN_FOLDER  ? S_IFDIR | (0755 & allowed)
-                   : type == EDEN_ALIAS ? S_IFLNK | 0777
-                                        : S_IFREG | (0644 & allowed),
-    };
-}
-
-static bool describe(fuse_req_t request, struct eden_node *node, struct fuse_entry_param *entry,
-                     struct eden_error *error)
-{
-    struct served_tree *served = fuse_req_userdata(request);
-    const bool is_root = node == root_of(request);
-    uint64_t size = 0;
-    if (!eden_stat(node, &size, error))
-        return false;
-    if (!address_set_add(&served->nodes, node)) {
-        *error = (struct eden_error){EDEN_NO_MEMORY, "out of memory"};
-        return false;
-    }
-    *entry = (struct fuse_entry_param){.ino = is_root ? FUSE_ROOT_ID : (uintptr_t)node,
-                                       .generation = is_root ? 0 : served->generation,
-                                       .attr = identify(node),
-                                       .attr_timeout = forever,
-                                       .entry_timeout = forever};
-    struct stat *status = &entry->attr;
-    /* For a folder, 1 tells find(1) that its subfolders are not counted. */
-    status->st_nlink = 1;
-    status->st_uid = served->uid;
-    status->st_gid = served->gid;
-    status->st_size = (off_t)size;
-    status->st_blksize = PREFERRED_READ;
-    status->st_blocks = (blkcnt_t)((size + BLOCK_BYTES - 1) / BLOCK_BYTES);
-    status->st_atime = status->st_mtime = status->st_ctime = eden_time(served->tree);
-    return true;
-}
-
 static void on_init(void *served, struct fuse_conn_info *connection)
 {
     (void)served;
-    connection->want |= connection->capable & (FUSE_CAP_CACHE_SYMLINKS | FUSE_CAP_EXPORT_SUPPORT);
+    connection->want |= connection->capable & FUSE_CAP_EXPORT_SUPPORT;
     connection->want &= ~(unsigned)(FUSE_CAP_AUTO_INVAL_DATA | FUSE_CAP_SPLICE_READ);
 }
 
 /* The kernel asks for "." and ".." only to turn a file handle back into an inode. */
 static void look_up_handle(fuse_req_t request, fuse_ino_t id, bool wants_parent)
 {
-    struct served_tree *served = fuse_req_userdata(request);
-    struct eden_node *node = node_of(request, id);
+    struct inodes *inodes = inodes_of(request);
+    const bool is_known = inodes_know(inodes, id);
+    const fuse_ino_t wanted = is_known && wants_parent ? inode_parent(inodes, id) : id;
+    const struct detour *child = is_known && wants_parent ? inode_detour(id) : NULL;
     struct eden_error error;
     struct fuse_entry_param entry;
-    if (id != FUSE_ROOT_ID && !address_set_has(&served->nodes, node))
-        node = NULL;
-    if (node && wants_parent)
-        node = eden_parent(node);
-    if (!node)
+    if (!is_known || !wanted)
         fuse_reply_err(request, ESTALE);
-    else if (describe(request, node, &entry, &error))
-        fuse_reply_entry(request, &entry);
-    else
+    else if (!inode_describe(inodes, wanted, &entry, &error))
         reply_failure(request, &error);
+    else if (child && *child->number &&
+             !detours_begin_search(&inodes->detours, fuse_req_ctx(request)->pid, child))
+        fuse_reply_err(request, ENOMEM);
+    else
+        fuse_reply_entry(request, &entry);
 }
 
 static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
@@ -153,12 +97,13 @@ static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
     struct eden_node *folder = node_of(request, parent);
     /* Asked on both sides, since another thread may complete the listing meanwhile. */
     const bool was_complete = eden_is_complete(folder, NULL);
-    struct eden_node *node = eden_lookup(folder, name, &error);
-    if (node ? !describe(request, node, &entry, &error) : error.status != EDEN_NOT_FOUND) {
+    const fuse_ino_t id = inode_lookup(inodes_of(request), parent, name, &error);
+    if (id ? !inode_describe(inodes_of(request), id, &entry, &error)
+           : error.status != EDEN_NOT_FOUND) {
         reply_failure(request, &error);
         return;
     }
-    entry.entry_timeout = was_complete && eden_is_complete(folder, NULL) ? forever : 0;
+    entry.entry_timeout = was_complete && eden_is_complete(folder, NULL) ? FOREVER : 0;
     fuse_reply_entry(request, &entry);
 }
 
@@ -167,19 +112,10 @@ static void on_getattr(fuse_req_t request, fuse_ino_t id, struct fuse_file_info 
     (void)handle;
     struct eden_error error;
     struct fuse_entry_param entry;
-    if (describe(request, node_of(request, id), &entry, &error))
-        fuse_reply_attr(request, &entry.attr, forever);
+    if (inode_describe(inodes_of(request), id, &entry, &error))
+        fuse_reply_attr(request, &entry.attr, FOREVER);
     else
         reply_failure(request, &error);
-}
-
-static void on_readlink(fuse_req_t request, fuse_ino_t id)
-{
-    const char *target = eden_alias_target(node_of(request, id));
-    if (target)
-        fuse_reply_readlink(request, target);
-    else
-        fuse_reply_err(request, EINVAL);
 }
 
 static void close_listing(struct served_tree *served, struct listing *listing)
@@ -192,6 +128,8 @@ static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info 
 {
     struct served_tree *served = fuse_req_userdata(request);
     struct eden_node *folder = node_of(request, id);
+    const struct detour *sought =
+        detours_end_search(&served->inodes.detours, fuse_req_ctx(request)->pid, id);
     if (atomic_load(&served->reading_credit) > 0) {
         atomic_fetch_sub(&served->reading_credit, 1);
         eden_read_ahead(folder);
@@ -208,8 +146,10 @@ static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info 
     const bool is_complete = eden_is_complete(folder, &error);
     if (!is_complete)
         fuse_log(FUSE_LOG_WARNING, "%s\n", error.text);
-    handle->cache_readdir = handle->keep_cache = was_complete && is_complete;
-    listing->timeout = handle->keep_cache ? forever : 0;
+    handle->keep_cache = was_complete && is_complete;
+    handle->cache_readdir = handle->keep_cache && !sought;
+    listing->sought = sought;
+    listing->timeout = handle->keep_cache ? FOREVER : 0;
     handle->fh = (uintptr_t)listing;
     if (fuse_reply_open(request, handle) == -ENOENT)
         close_listing(served, listing);
@@ -222,39 +162,58 @@ static void on_releasedir(fuse_req_t request, fuse_ino_t id, struct fuse_file_in
     fuse_reply_err(request, 0);
 }
 
+/* The id of what stands at this position of the listing, or 0 if memory has run out. */
+static fuse_ino_t listed_at(struct inodes *inodes, fuse_ino_t folder, struct listing listing,
+                            size_t position, const char **name)
+{
+    struct eden_error error;
+    if (position < DOT_ENTRIES) {
+        *name = position ? ".." : ".";
+        return position ? inode_parent(inodes, folder) : folder;
+    }
+    if (position - DOT_ENTRIES == listing.count) {
+        *name = listing.sought->number;
+        return inode_of_detour(listing.sought);
+    }
+    const struct eden_entry *entry = &listing.entries[position - DOT_ENTRIES];
+    *name = entry->name;
+    return inode_of_listed(inodes, folder, entry->node, &error);
+}
+
 /* Returns the room that the entry needs, and adds it if it fits. */
-static size_t add_entry(fuse_req_t request, char *out, size_t room, struct eden_entry listed,
+static size_t add_entry(fuse_req_t request, char *out, size_t room, const char *name, fuse_ino_t id,
                         off_t next, bool with_attributes, double timeout)
 {
     struct eden_error error;
-    struct fuse_entry_param entry = {.attr = identify(listed.node)};
+    struct fuse_entry_param entry = {.attr = inode_identify(inodes_of(request), id)};
     if (!with_attributes)
-        return fuse_add_direntry(request, out, room, listed.name, &entry.attr, next);
+        return fuse_add_direntry(request, out, room, name, &entry.attr, next);
     /* A file whose size takes work goes with id 0, and is looked up only if someone asks. */
-    if (next > DOT_ENTRIES && eden_size_is_known(listed.node))
-        describe(request, listed.node, &entry, &error);
+    if (next > DOT_ENTRIES && eden_size_is_known(node_of(request, id)))
+        inode_describe(inodes_of(request), id, &entry, &error);
     entry.entry_timeout = timeout;
-    return fuse_add_direntry_plus(request, out, room, listed.name, &entry, next);
+    return fuse_add_direntry_plus(request, out, room, name, &entry, next);
 }
 
-static void reply_listing(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
+static void reply_listing(fuse_req_t request, fuse_ino_t folder, size_t size, off_t offset,
                           struct listing listing, bool with_attributes)
 {
-    struct eden_node *folder = node_of(request, id);
-    const struct eden_entry dots[DOT_ENTRIES] = {{".", NULL, folder},
-                                                 {"..", NULL, eden_parent(folder)}};
+    const size_t count = DOT_ENTRIES + listing.count + (listing.sought != NULL);
     char *out = malloc(size);
+    bool has_memory = out != NULL;
     size_t used = 0;
-    for (size_t i = (size_t)offset; out && i < DOT_ENTRIES + listing.count; i++) {
-        const size_t needed =
-            add_entry(request, out + used, size - used,
-                      i < DOT_ENTRIES ? dots[i] : listing.entries[i - DOT_ENTRIES], (off_t)i + 1,
-                      with_attributes, listing.timeout);
+    for (size_t i = (size_t)offset; has_memory && i < count; i++) {
+        const char *name = NULL;
+        const fuse_ino_t id = listed_at(inodes_of(request), folder, listing, i, &name);
+        has_memory = id != 0;
+        const size_t needed = id ? add_entry(request, out + used, size - used, name, id,
+                                             (off_t)i + 1, with_attributes, listing.timeout)
+                                 : 0;
         if (needed > size - used)
             break;
         used += needed;
     }
-    if (out)
+    if (has_memory)
         fuse_reply_buf(request, out, used);
     else
         fuse_reply_err(request, ENOMEM);
@@ -344,7 +303,6 @@ const struct fuse_lowlevel_ops mount_operations = {
     .init = on_init,
     .lookup = on_lookup,
     .getattr = on_getattr,
-    .readlink = on_readlink,
     .opendir = on_opendir,
     .readdir = on_readdir,
     .readdirplus = on_readdirplus,

@@ -1,24 +1,16 @@
-/* Answers FUSE requests from the tree. A node's id is its address, since nodes are never freed. */
+/* Answers FUSE requests from the tree. */
 #ifndef MOUNT_OPERATIONS_H
 #define MOUNT_OPERATIONS_H
 
-#include "mount/address_set.h"
+#include "mount/inodes.h"
 
-#include <eden/eden.h>
-#include <fuse_lowlevel.h>
 #include <stdatomic.h>
 
 /* The session's user data. */
 struct served_tree {
-    struct eden_tree *tree;
-    uid_t uid;
-    gid_t gid;
+    struct inodes inodes;
     /* How many more folders may be opened before the reader counts as merely listing. */
     atomic_int reading_credit;
-    /* Those that the kernel has been given. A file handle, as NFS uses, brings an id back after the
-     * kernel has forgotten it, and may be forged or from an earlier mount. */
-    struct address_set nodes;
-    uint32_t generation;         /* differs from one mount to the next */
     struct address_set listings; /* of open folders, which get no release if the loop ends first */
 };
 

@@ -84,6 +84,11 @@ struct eden_node *eden_parent(const struct eden_node *folder)
     return folder->type == EDEN_FOLDER ? &((const struct folder *)folder)->parent->node : NULL;
 }
 
+struct eden_node *eden_owner(const struct eden_node *file)
+{
+    return is_file(file) ? &((const struct file *)file)->owner->node : NULL;
+}
+
 struct eden_node *eden_layout_file(const struct eden_node *folder, bool with_columns)
 {
     return folder->type == EDEN_FOLDER

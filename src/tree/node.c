@@ -10,6 +10,12 @@ struct name_slot {
     unsigned copies; /* later entries that wanted this name */
 };
 
+/* A successor is known to callers by its original. */
+static struct folder *as_known(struct folder *folder)
+{
+    return folder->original ? folder->original : folder;
+}
+
 static void node_init(struct eden_node *node, struct folder *parent, enum eden_type type)
 {
     struct eden_tree *tree = parent->node.tree;
@@ -26,7 +32,7 @@ void *folder_new(struct folder *parent, size_t size, bool (*fill)(struct folder 
 {
     struct folder *folder = arena_array(&parent->arena, 1, size);
     node_init(&folder->node, parent, EDEN_FOLDER);
-    folder->parent = parent->original ? parent->original : parent;
+    folder->parent = as_known(parent);
     folder->size = size;
     folder->fill = fill;
     folder->place = place;
@@ -42,6 +48,7 @@ void *file_new(struct folder *parent, size_t size, enum eden_type type, uint64_t
     struct file *file = arena_array(&parent->arena, 1, size);
     node_init(&file->node, parent, type);
     atomic_init(&file->size, known_size);
+    file->owner = as_known(parent);
     file->open = open;
     return file;
 }

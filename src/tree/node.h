@@ -95,6 +95,7 @@ struct content {
 /* Embedded first in a struct that says how to open it. */
 struct file {
     struct eden_node node;
+    struct folder *owner;
     atomic_uint_least64_t size; /* once known, it outlives eviction */
     atomic_bool is_delivered;   /* a reader has its own copy, so reading ahead skips it */
     bool (*open)(struct file *file, struct content *content, struct error *error);
