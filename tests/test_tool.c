@@ -167,7 +167,7 @@ DEFINE_TEST(patterns_choose_files_and_folders)
     assert_string_equal(run("edentool extract game/PC/rootcars.pak mixed 001/02_car_high/model.obj "
                             "'001_*/02/model.mtl' >/dev/null && ls mixed/*/*")
                             .out,
-                        "model.mtl\nmodel.obj\n");
+                        "model.mtl\nmodel.obj\ntextures\n");
     assert_contains(run("edentool extract game c '*.fbx'").err, "nothing matches");
     open_path("game/PC/rootcars.pak", NULL);
     assert_true(eden_may_hold(node_at("001/02"), ".glb"));

@@ -4,7 +4,7 @@ _edenfs() {
     local options='cache= compress up=y up=z scale= wheels=arches wheels=stored layout= mips ignore_crc check_first'
     local flags='-o -f -s -d --help --version'
     if [[ $1 == *edentool ]]; then
-        flags='-o -l -R --json --columns --force --help --version'
+        flags='-o -l -R --json --columns --flat --force --help --version'
     else
         options+=' allow_other uid= gid='
     fi

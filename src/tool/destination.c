@@ -214,3 +214,14 @@ bool destination_write(const struct destination *destination, struct target targ
     errno = problem;
     return done;
 }
+
+bool destination_rename(const struct destination *destination, const char *from, const char *to)
+{
+    const int folder = destination->descriptor;
+    if (may_take(destination, folder, to) && renameat(folder, from, folder, to) == 0)
+        return true;
+    const int problem = errno;
+    unlinkat(folder, from, 0);
+    errno = problem;
+    return false;
+}

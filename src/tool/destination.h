@@ -39,4 +39,7 @@ bool destination_make_folder(const struct destination *destination, struct targe
 bool destination_write(const struct destination *destination, struct target target,
                        struct eden_file *file, struct eden_error *error);
 
+/* Renames a file that was just written at the top. On failure it is removed, and errno says why. */
+bool destination_rename(const struct destination *destination, const char *from, const char *to);
+
 #endif

@@ -51,23 +51,49 @@ struct disk_rules disk_probe(int folder)
 
 /* A name as the disk compares it. */
 struct taken {
-    wchar_t key[NAME_MAX + 1];
     unsigned copies; /* later entries that wanted it */
+    wchar_t key[];
 };
+
+struct disk_claims {
+    struct disk_rules rules;
+    /* The tree's names are UTF-8, and these disks ignore the case of accented letters too. */
+    locale_t unicode;
+    void *taken; /* for tsearch() */
+};
+
+struct disk_claims *disk_claims_new(struct disk_rules rules)
+{
+    struct disk_claims *claims = cli_need(malloc(sizeof *claims));
+    *claims =
+        (struct disk_claims){rules, cli_need(newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL)), NULL};
+    return claims;
+}
+
+void disk_claims_free(struct disk_claims *claims)
+{
+    tdestroy(claims->taken, free);
+    freelocale(claims->unicode);
+    free(claims);
+}
 
 static int compare_taken(const void *a, const void *b)
 {
-    return wcscmp(a, b);
+    return wcscmp(((const struct taken *)a)->key, ((const struct taken *)b)->key);
 }
 
 /* Takes the name and returns NULL, or returns what has it already. */
-static struct taken *take(void **taken, struct disk_rules rules, const char *name)
+static struct taken *take(struct disk_claims *claims, const char *name)
 {
-    struct taken *wanted = cli_need(calloc(1, sizeof *wanted));
-    mbstowcs(wanted->key, name, NAME_MAX);
-    for (wchar_t *c = wanted->key; rules.ignores_case && *c; c++)
+    const size_t length = strlen(name);
+    struct taken *wanted = cli_need(calloc(1, sizeof *wanted + (length + 1) * sizeof(wchar_t)));
+    locale_t before = uselocale(claims->unicode);
+    mbstowcs(wanted->key, name, length);
+    for (wchar_t *c = wanted->key; claims->rules.ignores_case && *c; c++)
         *c = (wchar_t)towupper((wint_t)*c);
-    struct taken *holder = *(struct taken **)cli_need(tsearch(wanted, taken, compare_taken));
+    uselocale(before);
+    struct taken *holder =
+        *(struct taken **)cli_need(tsearch(wanted, &claims->taken, compare_taken));
     if (holder == wanted)
         return NULL;
     free(wanted);
@@ -103,51 +129,50 @@ static char *numbered(const char *name, unsigned number)
     return whole;
 }
 
-static char *take_unique(void **taken, struct disk_rules rules, const char *name)
+static char *take_unique(struct disk_claims *claims, const char *name)
 {
-    char *safe = without_refused(rules, name);
-    struct taken *holder = take(taken, rules, safe);
+    char *safe = without_refused(claims->rules, name);
+    struct taken *holder = take(claims, safe);
     if (!holder)
         return safe;
     char *unique = NULL;
     do {
         free(unique);
         unique = numbered(safe, ++holder->copies + 1);
-    } while (take(taken, rules, unique));
+    } while (take(claims, unique));
     free(safe);
     return unique;
 }
 
-/* A name that can stay as it is comes before one that has to change. */
-static void name_strictly(struct disk_rules rules, const struct eden_entry *entries, size_t count,
-                          char **names)
+bool disk_claim(struct disk_claims *claims, const char *name)
 {
-    /* The tree's names are UTF-8, and these disks ignore the case of accented letters too. */
-    locale_t unicode = cli_need(newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL));
-    locale_t before = uselocale(unicode);
-    void *taken = NULL;
-    for (size_t i = 0; i < count; i++) {
-        char *safe = without_refused(rules, entries[i].name);
-        if (strcmp(safe, entries[i].name) == 0 && !take(&taken, rules, safe))
-            names[i] = safe;
-        else
-            free(safe);
-    }
+    char *safe = without_refused(claims->rules, name);
+    const bool is_claimed = strcmp(safe, name) == 0 && !take(claims, name);
+    free(safe);
+    return is_claimed;
+}
+
+/* A name that can stay as it is comes before one that has to change. */
+char **disk_unique_names(struct disk_rules rules, const struct eden_entry *entries, size_t count)
+{
+    char **names = cli_need(calloc(count + 1, sizeof *names));
+    struct disk_claims *claims = disk_claims_new(rules);
+    for (size_t i = 0; i < count; i++)
+        if (disk_claim(claims, entries[i].name))
+            names[i] = cli_format("%s", entries[i].name);
     for (size_t i = 0; i < count; i++)
         if (!names[i])
-            names[i] = take_unique(&taken, rules, entries[i].name);
-    tdestroy(taken, free);
-    uselocale(before);
-    freelocale(unicode);
+            names[i] = take_unique(claims, entries[i].name);
+    disk_claims_free(claims);
+    return names;
 }
 
 char **disk_names(struct disk_rules rules, const struct eden_entry *entries, size_t count)
 {
-    char **names = cli_need(calloc(count + 1, sizeof *names));
     if (rules.ignores_case || rules.refuses_characters)
-        name_strictly(rules, entries, count, names);
-    else
-        for (size_t i = 0; i < count; i++)
-            names[i] = cli_format("%s", entries[i].name);
+        return disk_unique_names(rules, entries, count);
+    char **names = cli_need(calloc(count + 1, sizeof *names));
+    for (size_t i = 0; i < count; i++)
+        names[i] = cli_format("%s", entries[i].name);
     return names;
 }

@@ -9,7 +9,7 @@ struct invocation {
     const char *source;
     char **operands; /* those after SOURCE */
     size_t operand_count;
-    bool is_long, recursive, as_json, force, with_columns;
+    bool is_long, recursive, as_json, force, flat, with_columns;
 };
 
 #endif

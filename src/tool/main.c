@@ -19,7 +19,7 @@ static const struct command {
 } commands[] = {
     {"ls", "[-l] [-R] [--json] SOURCE [PATH]", "lRj", 0, 1, command_ls},
     {"cat", "SOURCE PATH", "", 1, 1, command_cat},
-    {"extract", "[--force] SOURCE DIR [PATTERN...]", "F", 1, SIZE_MAX, command_extract},
+    {"extract", "[--flat] [--force] SOURCE DIR [PATTERN...]", "fF", 1, SIZE_MAX, command_extract},
     {"layout", "[--columns] SOURCE", "c", 0, 0, command_layout},
     {"verify", "[--json] SOURCE", "j", 0, 0, command_verify},
 };
@@ -40,6 +40,7 @@ static enum exit_status print_help(void)
            "    -R              also list subfolders\n"
            "    --json          print JSON\n"
            "    --columns       add statistics of the bytes that no field explains\n"
+           "    --flat          extract into one folder, naming each file after its place\n"
            "    --force         extract into a folder that is not empty, replacing files\n"
            "    -h, --help      print this help\n"
            "    -V, --version   print the version\n"
@@ -92,6 +93,7 @@ static enum exit_status choose_command(char **words, size_t count, const char *f
         .recursive = strchr(flags, 'R'),
         .as_json = strchr(flags, 'j'),
         .with_columns = strchr(flags, 'c'),
+        .flat = strchr(flags, 'f'),
         .force = strchr(flags, 'F'),
     };
     return run_command(command, &invocation, options);
@@ -99,10 +101,13 @@ static enum exit_status choose_command(char **words, size_t count, const char *f
 
 static enum exit_status run(int argc, char **argv, char **options)
 {
-    static const struct option long_options[] = {
-        {"json", no_argument, NULL, 'j'},    {"force", no_argument, NULL, 'F'},
-        {"columns", no_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'V'}, {0}};
+    static const struct option long_options[] = {{"json", no_argument, NULL, 'j'},
+                                                 {"force", no_argument, NULL, 'F'},
+                                                 {"columns", no_argument, NULL, 'c'},
+                                                 {"help", no_argument, NULL, 'h'},
+                                                 {"version", no_argument, NULL, 'V'},
+                                                 {"flat", no_argument, NULL, 'f'},
+                                                 {0}};
     char flags[8] = "";
     for (int flag = 0; (flag = getopt_long(argc, argv, ":lRo:hV", long_options, NULL)) != -1;) {
         if (flag == 'h')

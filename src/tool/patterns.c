@@ -63,13 +63,13 @@ static bool any_spelling(bool (*test)(const char *pattern, const char *path),
     return false;
 }
 
-bool patterns_match(struct patterns *patterns, struct spellings path)
+bool patterns_match(struct patterns *patterns, struct spellings path, bool is_in_vain)
 {
     bool any = false;
     for (struct pattern *pattern = patterns->items; pattern < patterns->items + patterns->count;
          pattern++) {
         if (any_spelling(matches, pattern, path)) {
-            atomic_store(&pattern->has_matched, true);
+            atomic_store(is_in_vain ? &pattern->has_matched_in_vain : &pattern->has_matched, true);
             any = true;
         }
     }

@@ -20,7 +20,7 @@ void spellings_free(struct spellings path);
 
 struct pattern {
     char *text;
-    atomic_bool has_matched;
+    atomic_bool has_matched, has_matched_in_vain;
 };
 
 struct patterns {
@@ -31,7 +31,8 @@ struct patterns {
 struct patterns patterns_new(char **texts, size_t count);
 void patterns_free(struct patterns *patterns);
 
-bool patterns_match(struct patterns *patterns, struct spellings path);
+/* `is_in_vain` says that the file is left out even if it matches. */
+bool patterns_match(struct patterns *patterns, struct spellings path, bool is_in_vain);
 
 /* False where nothing inside can match, so that the folder need not be decoded. */
 bool patterns_may_match_inside(const struct patterns *patterns, struct spellings path,
