@@ -29,10 +29,14 @@ endforeach()
 
 if(TARGET edenfs)
     install(TARGETS edenfs)
+    # Beside edenfs, so that it also runs from the build folder.
+    configure_file(${contrib}/desktop/edenfs-open edenfs-open COPYONLY)
     install(PROGRAMS ${contrib}/desktop/edenfs-open TYPE BIN)
     install(FILES ${contrib}/completions/edenfs.bash DESTINATION ${data}/bash-completion/completions RENAME edenfs)
     install(FILES ${contrib}/desktop/edenfs.desktop DESTINATION ${data}/applications)
     install(FILES ${contrib}/desktop/edenfs.xml DESTINATION ${data}/mime/packages)
+    configure_file(${contrib}/packaging/update-databases.cmake.in update-databases.cmake @ONLY)
+    install(SCRIPT ${PROJECT_BINARY_DIR}/update-databases.cmake)
     # The libraries are found by dpkg-shlibdeps; fusermount3 is a program.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS fuse3)
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "xdg-utils, libnotify-bin")
