@@ -1,7 +1,7 @@
 # Completes edenfs and edentool. It is installed under both names.
 _edenfs() {
     local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices prefix=
-    local options='cache= compress up=y up=z scale= wheels=arches wheels=stored layout= mips ignore_crc check_first'
+    local options='cache= compress up=y up=z scale= scale=auto wheels=arches wheels=stored layout= mips ignore_crc check_first'
     local flags='-o -f -s -d --help --version'
     if [[ $1 == *edentool ]]; then
         flags='-o -l -R --json --columns --force --help --version'

@@ -33,11 +33,14 @@ struct sound {
 
 struct layout;
 
+#define SCALE_AUTO 0.0
+
 struct model {
     const char *format;
     const struct scene *scene;   /* NULL where nothing resolved */
     const struct layout *layout; /* that it was read with, or NULL */
     bool unplaced;               /* its meshes are each in their own coordinates */
+    double scale;                /* from the game's units to those of its files */
     double explained;            /* share of its non-zero bytes */
     struct report report;
 };

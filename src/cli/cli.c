@@ -13,7 +13,7 @@ const char cli_option_help[] =
     "    -o cache=SIZE   budget of the cache, with k, M or G (default 256M)\n"
     "    -o compress     deflate PNGs: smaller copies, slower listings\n"
     "    -o up=y|z       the axis that is up in OBJ files (default y)\n"
-    "    -o scale=N      multiply the game's own units in models (default 1)\n"
+    "    -o scale=N      multiply the game's own units in models (default auto: about metres)\n"
     "    -o wheels=stored\n"
     "                    leave wheels that no field places at the origin\n"
     "    -o layout=FILE  pin fields of the models' layouts; see edenfs-layout(5)\n"

@@ -7,10 +7,14 @@
 enum kind {
     KIND_DATA,
     KIND_TEXTURES,
+    KIND_CAR,
     KIND_CAR_HIGH,
     KIND_CAR_MEDIUM,
     KIND_CAR_LOW,
     KIND_TRACK,
+    KIND_TRACK_HIGH,
+    KIND_TRACK_MEDIUM,
+    KIND_TRACK_LOW,
     KIND_SOUNDS,
     KIND_MOVIE
 };
@@ -63,7 +67,12 @@ static inline bool has_envelope(struct span bytes, uint32_t first, uint32_t type
 
 static inline bool kind_is_model(enum kind kind)
 {
-    return kind >= KIND_CAR_HIGH && kind <= KIND_TRACK;
+    return kind >= KIND_CAR && kind <= KIND_TRACK_LOW;
+}
+
+static inline bool kind_is_track(enum kind kind)
+{
+    return kind >= KIND_TRACK && kind <= KIND_TRACK_LOW;
 }
 
 /* A probe says whether the resource is its own.

@@ -181,6 +181,16 @@ struct survey *survey_materials(struct arena *arena, const struct model_format *
     return survey;
 }
 
+struct survey *survey_roads(struct arena *arena, const struct model_format *format,
+                            const struct layout *layout, struct span bytes)
+{
+    struct survey *survey = survey_materials(arena, format, layout, bytes);
+    if (format->is_track &&
+        read_table(survey, PART_OBJECTS, ROOT_OBJECTS, RECORD_OBJECT, &survey->objects))
+        read_roads(survey);
+    return survey;
+}
+
 struct survey *survey_scene(struct arena *arena, const struct model_format *format,
                             const struct layout *layout, struct span bytes)
 {

@@ -8,6 +8,10 @@
 struct survey *survey_materials(struct arena *arena, const struct model_format *format,
                                 const struct layout *layout, struct span bytes);
 
+/* Also reads a track's objects and roads. */
+struct survey *survey_roads(struct arena *arena, const struct model_format *format,
+                            const struct layout *layout, struct span bytes);
+
 struct survey *survey_scene(struct arena *arena, const struct model_format *format,
                             const struct layout *layout, struct span bytes);
 

@@ -15,7 +15,7 @@ static const struct {
 } known[UNKNOWN] = {
     {"cache", "a size such as 512k, 64M or 1G"},
     {"up", "y or z"},
-    {"scale", "a number from 0.000001 to 1000000, with a point for decimals"},
+    {"scale", "auto, or a number from 0.000001 to 1000000, with a point for decimals"},
     {"wheels", "arches or stored"},
     {"layout", "the path of a layout file"},
     {"compress", "no value"},
@@ -78,7 +78,10 @@ static bool apply(enum name name, const char *value, struct options *options)
         return value && strlen(value) == 1 && strchr("yYzZ", *value);
     case SCALE:
         options->export.scale = read_number(value ? value : "", &end);
-        return !*end && options->export.scale >= 1e-6 && options->export.scale <= 1e6;
+        if (!*end && options->export.scale >= 1e-6 && options->export.scale <= 1e6)
+            return true;
+        options->export.scale = SCALE_AUTO;
+        return value && text_compare_folded(value, "auto") == 0;
     case WHEELS:
         options->keeps_wheels = value && text_compare_folded(value, "stored") == 0;
         return options->keeps_wheels || (value && text_compare_folded(value, "arches") == 0);
@@ -111,7 +114,7 @@ static size_t take_option(const char **text, char option[LONGEST_OPTION])
 
 bool options_parse(const char *text, struct options *options, struct error *error)
 {
-    *options = (struct options){.cache_bytes = DEFAULT_CACHE, .export.scale = 1};
+    *options = (struct options){.cache_bytes = DEFAULT_CACHE, .export.scale = SCALE_AUTO};
     while (text && *text) {
         char option[LONGEST_OPTION];
         const size_t length = take_option(&text, option);

@@ -77,7 +77,7 @@ struct eden_tree *open_target(const struct target *target, struct bytes input,
     }
     /* A mutated PAK keeps no CRC, so that target is let past the check. */
     struct options options = {.cache_bytes = 4 << 20,
-                              .export.scale = 1,
+                              .export.scale = SCALE_AUTO,
                               .mips = true,
                               .ignore_crc =
                                   strcmp(target->name, "pak") == 0 && input.size % 2 == 0};

@@ -49,7 +49,7 @@ struct eden_tree *open_path(const char *path, const char *options)
 {
     struct eden_error error;
     close_tree();
-    tree = eden_open(path, options, &error);
+    tree = eden_open(path, writer_format("scale=1,%s", options ? options : ""), &error);
     if (!tree)
         fail_msg("%s does not open: %s", path, error.text);
     return tree;

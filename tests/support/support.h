@@ -21,7 +21,8 @@ int test_tear_down(void **state);
 /* The state of cmocka is not used. */
 #define DEFINE_TEST(name) static void name(void **state __attribute__((unused)))
 
-/* Opening another tree closes the one before. Paths in the calls below are of the latest. */
+/* Opening another tree closes the one before. Paths in the calls below are of the latest.
+ * Models keep the units of their designs, unless the options set a scale. */
 struct eden_tree *open_path(const char *path, const char *options);
 struct eden_tree *open_bytes(const char *name, struct bytes bytes, const char *options);
 void close_tree(void);

@@ -85,7 +85,7 @@ static void visit(struct sampler *sampler, const struct model_archive *archive, 
     const size_t index = turn * step_through(archive->count) % archive->count;
     const struct arena own_run = *sampler->arena;
     struct error error;
-    if ((archive->kinds[index] == KIND_TRACK) != sampler->format->is_track)
+    if (kind_is_track(archive->kinds[index]) != sampler->format->is_track)
         return;
     const bool done = archive->visit(archive, index, take_scenes, sampler, &error);
     arena_join_run(sampler->arena, &own_run);

@@ -13,6 +13,12 @@ struct pins {
 /* How many scenes a layout has heard: the first sample, or also all that this left wanting. */
 enum reach { FIRST_SAMPLE, WHOLE_ARCHIVE, REACHES };
 
+/* What all scenes of one format in an archive share. */
+struct shared_layout {
+    struct layout layout;
+    double measure; /* from scale_measure(), where the archive chooses its own scale */
+};
+
 typedef void resource_visitor(struct decode *decode, void *context);
 
 /* The tree provides this. Embedded first in a larger struct. */
@@ -21,12 +27,13 @@ struct model_archive {
     size_t count;
     const struct pins *pins; /* or NULL */
     bool keeps_wheels;       /* where they are stored */
+    double scale;            /* or SCALE_AUTO */
     /* Skips a resource that is damaged or past a limit, and so fails only on a transient error. */
     bool (*visit)(const struct model_archive *archive, size_t index, resource_visitor *visitor,
                   void *context, struct error *error);
     /* archive_solve()'s layout, which is made once. NULL on failure. */
-    const struct layout *(*layout)(const struct model_archive *archive, size_t format,
-                                   enum reach reach, struct error *error);
+    const struct shared_layout *(*layout)(const struct model_archive *archive, size_t format,
+                                          enum reach reach, struct error *error);
 };
 
 struct sampling {

@@ -2,6 +2,7 @@
 
 #include "model/decode/archive.h"
 #include "model/decode/neighbours.h"
+#include "model/decode/scale.h"
 #include "model/decode/settle.h"
 #include "model/placement.h"
 #include "model/read/banks.h"
@@ -21,7 +22,7 @@ static const struct survey *finest_of(struct decode *decode, const struct survey
     uint32_t largest = block->self;
     for (uint32_t i = 0; i < block->count; i++)
         if (kind_is_model(block->look(block, i)->kind) &&
-            block->look(block, i)->kind != KIND_TRACK &&
+            !kind_is_track(block->look(block, i)->kind) &&
             block->look(block, i)->source->size > block->look(block, largest)->source->size)
             largest = i;
     if (largest != block->self)
@@ -46,6 +47,19 @@ static enum wheel_policy choose_wheel_policy(struct reading *reading)
                    arches_find(finest_of(reading->decode, car), &reading->axles)
                ? WHEELS_IN_ARCHES
                : ARCHES_UNCLEAR;
+}
+
+static void choose_scale(const struct reading *reading)
+{
+    const struct survey *survey = reading->survey;
+    reading->model->scale = reading->decode->archive->scale;
+    if (reading->model->scale != SCALE_AUTO || !reading->model->scene)
+        return;
+    double measure = shared_layout_of(reading->decode, survey->format, FIRST_SAMPLE)->measure;
+    if (measure == 0 &&
+        (!survey->format->is_track || (survey->roads && survey->road_records.count)))
+        measure = shared_layout_of(reading->decode, survey->format, WHOLE_ARCHIVE)->measure;
+    scale_assume(reading->model, measure);
 }
 
 struct scene_job {
@@ -73,6 +87,7 @@ static bool decode_scene(struct arena *scratch, void *context, struct error *err
     *kept = *reading->survey->layout;
     job->model->layout = kept;
     scene_read(reading);
+    choose_scale(reading);
     return true;
 }
 

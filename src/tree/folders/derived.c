@@ -111,6 +111,13 @@ static const struct model *model_of(const struct derived *file)
     return &file->decoded->asset.models[file->index];
 }
 
+static struct export_options model_options(const struct derived *file)
+{
+    struct export_options options = *file->options;
+    options.scale = model_of(file)->scale;
+    return options;
+}
+
 static const struct image *picture_of(const struct derived *file)
 {
     return file->decoded ? &file->decoded->asset.pictures[file->index].image
@@ -166,8 +173,9 @@ static bool make_obj(struct buffer *out, const struct derived *file, struct erro
 {
     (void)error;
     const struct derived_type mtl = {.stem = file->type->stem, .extension = ".mtl"};
+    const struct export_options options = model_options(file);
     obj_append(out, model_of(file), name_model(&mtl, &file->decoded->asset, file->index).text,
-               file->options);
+               &options);
     return true;
 }
 
@@ -181,7 +189,8 @@ static bool make_mtl(struct buffer *out, const struct derived *file, struct erro
 static bool make_glb(struct buffer *out, const struct derived *file, struct error *error)
 {
     (void)error;
-    glb_append(out, model_of(file), file->options);
+    const struct export_options options = model_options(file);
+    glb_append(out, model_of(file), &options);
     return true;
 }
 

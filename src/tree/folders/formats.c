@@ -33,10 +33,18 @@ const struct format *formats_identify(struct probe *probe)
 const char *kind_name(enum kind kind)
 {
     static const char *const names[] = {
-        [KIND_DATA] = "data",         [KIND_TEXTURES] = "textures",
-        [KIND_CAR_HIGH] = "car_high", [KIND_CAR_MEDIUM] = "car_medium",
-        [KIND_CAR_LOW] = "car_low",   [KIND_TRACK] = "track",
-        [KIND_SOUNDS] = "sounds",     [KIND_MOVIE] = "movie",
+        [KIND_DATA] = "data",
+        [KIND_TEXTURES] = "textures",
+        [KIND_CAR_HIGH] = "car_high",
+        [KIND_CAR_MEDIUM] = "car_medium",
+        [KIND_CAR_LOW] = "car_low",
+        [KIND_TRACK] = "track",
+        [KIND_CAR] = "car",
+        [KIND_TRACK_HIGH] = "track_high",
+        [KIND_TRACK_MEDIUM] = "track_medium",
+        [KIND_TRACK_LOW] = "track_low",
+        [KIND_SOUNDS] = "sounds",
+        [KIND_MOVIE] = "movie",
     };
     return names[kind];
 }

@@ -39,6 +39,8 @@ static json_t *describe_model(struct buffer *out, const struct asset *asset, siz
     json_put(out, object, "file", model->scene ? json_string(file) : json_null());
     json_put(out, object, "format", json_string(model->format));
     json_put(out, object, "explained", json_share(model->explained));
+    if (model->scene)
+        json_put(out, object, "scale", json_real(model->scale));
     json_put(out, object, "counts", counts);
     json_put(out, object, "layers", layers);
     json_put(out, object, "layout",

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "model/decode/layout_file.h"
+#include "model/decode/scale.h"
 #include "tree/fill.h"
 
 struct archive {
@@ -16,7 +17,7 @@ struct solved {
     const struct model_archive *archive;
     size_t format;
     enum reach reach;
-    struct layout *layout;
+    struct shared_layout *shared;
     struct error *failure; /* where there is no layout */
 };
 
@@ -38,8 +39,13 @@ static bool solve_job(struct arena *arena, void *context, struct error *error)
 {
     (void)error;
     const struct solved *solved = context;
-    *solved->layout =
-        archive_solve(arena, solved->archive, solved->format, solved->reach)->solution.layout;
+    const struct sampling *sampling =
+        archive_solve(arena, solved->archive, solved->format, solved->reach);
+    solved->shared->layout = sampling->solution.layout;
+    if (solved->archive->scale == SCALE_AUTO)
+        solved->shared->measure =
+            scale_measure(arena, model_formats[solved->format], &sampling->solution.layout,
+                          sampling->samples, sampling->solution.scenes);
     return true;
 }
 
@@ -48,21 +54,22 @@ static bool fill_solved(struct folder *folder, struct error *error)
     struct solved *solved = (struct solved *)folder;
     struct arena scratch = {0};
     solved->failure = ARENA_NEW(&folder->arena, struct error, 1);
-    solved->layout = solved->layout ? solved->layout : ARENA_NEW(&folder->arena, struct layout, 1);
+    solved->shared =
+        solved->shared ? solved->shared : ARENA_NEW(&folder->arena, struct shared_layout, 1);
     if (!arena_run(&scratch, solve_job, solved, solved->failure))
         *error = *solved->failure;
     arena_free(&scratch);
     return !error_is_transient(solved->failure);
 }
 
-static const struct layout *layout_of(const struct model_archive *archive, size_t format,
-                                      enum reach reach, struct error *error)
+static const struct shared_layout *layout_of(const struct model_archive *archive, size_t format,
+                                             enum reach reach, struct error *error)
 {
     struct solved *solved = ((const struct archive *)archive)->solved[format][reach];
     if (!folder_ensure_filled(&solved->folder, error))
         return NULL;
     if (solved->failure && !solved->failure->cause)
-        return solved->layout;
+        return solved->shared;
     /* The tree fills no folder at all once it is past its own limits. */
     if (solved->failure)
         *error = *solved->failure;
@@ -128,9 +135,9 @@ void layouts_attach(struct folder *parent, struct folder *folder, struct block *
     enum kind *kinds = ARENA_NEW(arena, enum kind, found);
     for (size_t i = 0; i < found; i++)
         kinds[i] = resources[i]->probe.kind;
-    *archive = (struct archive){
-        .shared = {kinds, found, tree->pins, tree->options.keeps_wheels, visit, layout_of},
-        .resources = resources};
+    *archive = (struct archive){.shared = {kinds, found, tree->pins, tree->options.keeps_wheels,
+                                           tree->options.export.scale, visit, layout_of},
+                                .resources = resources};
     for (size_t i = 0; i < count; i++)
         blocks[i]->archive = &archive->shared;
     add_nodes(parent, folder, archive);

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "media/labels.h"
+#include "tree/folders/detail_levels.h"
 #include "tree/folders/layouts.h"
 #include "tree/folders/pak_labels.h"
 #include "tree/folders/resource_folder.h"
@@ -135,6 +136,7 @@ static bool probe_block(struct folder *folder, struct archive_info *info, struct
         if (needs_label)
             consider_build_path(&folder->arena, resource, head, label, &best_rank);
     }
+    detail_levels_name(block);
     return true;
 }
 
