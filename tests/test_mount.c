@@ -43,7 +43,7 @@ DEFINE_TEST(mmap_works_and_sizes_are_exact_beforehand)
     static const char *const names[] = {
         "model.obj", "model.glb", "raw.bin", "preview.png", "textures/page_00.png", "info.json"};
     need_demo();
-    open_path("game", NULL);
+    open_path("game", "scale=auto");
     assert_int_equal(run("edenfs game m -o cache=1M").status, 0);
     for (size_t i = 0; i < LENGTH_OF(names); i++) {
         const char *path = writer_format("m/" CAR "/%s", names[i]);
