@@ -36,8 +36,7 @@ DEFINE_TEST(a_flat_file_is_named_after_its_place)
     assert_string_equal(extracted_by("--flat " CARS " out 001/02/{model.glb,preview.png,raw.bin}"),
                         "001_Comet_GT_02_car_high.glb\n001_Comet_GT_02_car_high_preview.png\n"
                         "001_Comet_GT_02_car_high_raw.bin\n");
-    open_path(CARS, NULL);
-    assert_bytes(load_file("out/001_Comet_GT_02_car_high.glb"), read_at("001/02/model.glb"));
+    assert_int_equal(run("edentool cat " CARS " 001/02/model.glb | cmp - out/*.glb").status, 0);
     assert_string_equal(extracted_by("--flat game out 'PSX/ROOTSPEC*.glb' 'PC/*1.wav' 'PC/*.scr'"),
                         "PC_dmenu.grp_sample_001.wav\nPC_scripts.zap_rootcars.scr\n"
                         "PSX_ROOTSPEC.PAK_000_Fir_Valley_02_track.glb\n");
