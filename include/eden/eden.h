@@ -31,6 +31,7 @@ enum eden_status {
     EDEN_NO_MEMORY,
     EDEN_NOT_FOUND,
     EDEN_WRONG_TYPE, /* a folder where a file is needed, or the reverse */
+    EDEN_BAD_EDIT,   /* an edited file cannot be put back */
 };
 
 struct eden_error {
@@ -169,6 +170,53 @@ EDEN_API void eden_file_discard(struct eden_file *file);
  * then makes the files of the next few folders. Do not fork after the first call.
  */
 EDEN_API void eden_read_ahead(struct eden_node *folder);
+
+/*
+ * Repacking: offer each edited file, finish, write the outputs, and check them. The tree and its
+ * source never change. Only eden_edits_offer() may be called from several threads at once.
+ */
+struct eden_edits;
+
+enum eden_verdict {
+    EDEN_UNCHANGED, /* by its pixels, samples or bytes */
+    EDEN_CHANGED,
+    EDEN_STRAY,   /* the tree has no such file */
+    EDEN_IGNORED, /* it differs, but only describes other files, as info.json or a preview does */
+};
+
+struct eden_output {
+    const char *path; /* relative; see eden_edits_finish() */
+    struct eden_node *node;
+};
+
+struct eden_repacked {
+    bool is_folder; /* the outputs are the changed files of a folder, and may be none */
+    const struct eden_output *outputs;
+    size_t output_count;
+    const char *const *notes; /* what the user should know, a printable line each */
+    size_t note_count;
+};
+
+EDEN_API struct eden_edits *eden_edits_new(struct eden_tree *tree, struct eden_error *error);
+
+/* Compares the regular file at `descriptor` with the tree's at `path`, in which a label counts only
+ * by its number. One that cannot be put back fails with EDEN_BAD_EDIT. */
+EDEN_API bool eden_edits_offer(struct eden_edits *edits, const char *path, int descriptor,
+                               enum eden_verdict *verdict, struct eden_error *error);
+
+/*
+ * Once, after all offers. The first output of a source that is a file is called `name`; a disc adds
+ * the image that this sheet names. The result stays valid until eden_edits_free().
+ */
+EDEN_API bool eden_edits_finish(struct eden_edits *edits, const char *name,
+                                struct eden_repacked *repacked, struct eden_error *error);
+
+/* Opens the first output, or the folder of outputs, as written at `path`, and fails unless it shows
+ * the edits. */
+EDEN_API bool eden_edits_check(struct eden_edits *edits, const char *path, struct eden_error *error);
+
+/* Before eden_close(), and after closing the files of its outputs. */
+EDEN_API void eden_edits_free(struct eden_edits *edits);
 
 #ifdef __cplusplus
 }

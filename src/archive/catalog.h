@@ -23,6 +23,7 @@ struct member {
     bool is_cd_audio;         /* 16-bit stereo at 44.1 kHz with no header */
     bool is_private;          /* some users of the host may not read it */
     struct identity identity;
+    uint64_t place; /* by which a ZAP or disc can replace it; 0 where none can */
 };
 
 struct members {

@@ -20,6 +20,7 @@ enum cause {
     CAUSE_MISSING,    /* needs something that is not there, such as a texture bank */
     CAUSE_SKIPPED,    /* a link or special file in a folder, which is not followed */
     CAUSE_LIMIT,      /* past a bound in limits.h */
+    CAUSE_EDIT,       /* an edited file cannot be put back */
 };
 
 struct error {

@@ -23,6 +23,7 @@ void *api_fail(struct eden_error *error, const struct error *inner)
         [CAUSE_VERSION] = EDEN_UNSUPPORTED, [CAUSE_UNRESOLVED] = EDEN_UNSUPPORTED,
         [CAUSE_MISSING] = EDEN_DAMAGED,     [CAUSE_SKIPPED] = EDEN_UNSUPPORTED,
         [CAUSE_LIMIT] = EDEN_UNSUPPORTED,   [CAUSE_CHANGED] = EDEN_SYSTEM,
+        [CAUSE_EDIT] = EDEN_BAD_EDIT,
     };
     return api_refuse(error, statuses[inner->cause], inner->text);
 }
