@@ -137,7 +137,7 @@ DEFINE_TEST(movies_are_rewrapped_as_raw_sectors)
     put_xa_sector(&movie, &(struct rng){1}, 0, XA_STEREO);
     put_video_sector(&movie, 0);
     open_bytes("a.str", movie, NULL);
-    assert_string_equal(names_at(""), "raw.bin info.json movie.str sample_000.wav ");
+    assert_string_equal(names_at(""), "raw.bin info.json movie.avi movie.str sample_000.wav ");
     struct bytes wanted = make_sectors_raw(movie);
     wanted.data[2352 + 14] = 1;
     assert_bytes(read_at("movie.str"), wanted);
@@ -264,7 +264,8 @@ DEFINE_TEST(streams_are_found_after_blank_or_odd_sectors)
                                       after(copied, make_sectors_raw(mode2))};
         for (size_t k = 0; k < LENGTH_OF(forms); k++) {
             assert_bytes(sound_of(forms[k]), wanted);
-            assert_string_equal(names_at(""), "raw.bin info.json movie.str sample_000.wav ");
+            assert_string_equal(names_at(""),
+                                "raw.bin info.json movie.avi movie.str sample_000.wav ");
         }
         open_bytes("a.str", after(bytes_of(lead.data, counts[i] * 2048), plain), NULL);
         assert_int_equal(read_at("movie.str").size, (counts[i] + 3) * 2352);
@@ -307,7 +308,7 @@ DEFINE_TEST(video_is_told_by_what_its_sectors_hold)
         set_number(&file, 10, 2, types[i]);
         file.data[2] = 0x64;
         open_bytes("a.str", file, NULL);
-        assert_string_equal(names_at(""), "raw.bin info.json movie.str ");
+        assert_string_equal(names_at(""), "raw.bin info.json movie.avi movie.str ");
     }
     struct bytes subtitled = xa_of(1, 1);
     put_video_sector(&subtitled, 0);

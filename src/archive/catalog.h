@@ -2,6 +2,7 @@
 #ifndef ARCHIVE_CATALOG_H
 #define ARCHIVE_CATALOG_H
 
+#include "asset/tags.h"
 #include "base/name_index.h"
 #include "base/source.h"
 
@@ -20,6 +21,7 @@ struct member {
      * `file` and `folder` may both be NULL. */
     const struct error *problem;
     const struct error *loss; /* what a file that can be read lacks all the same */
+    const struct tags *tags;  /* of CD audio, or NULL */
     bool is_cd_audio;         /* 16-bit stereo at 44.1 kHz with no header */
     bool is_private;          /* some users of the host may not read it */
     struct identity identity;

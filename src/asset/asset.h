@@ -5,7 +5,8 @@
 
 #include "asset/report.h"
 #include "asset/scene.h"
-#include "base/source.h"
+#include "asset/tags.h"
+#include "asset/video.h"
 
 enum picture_role {
     PICTURE_PAGE,
@@ -23,12 +24,19 @@ struct picture {
     struct image image;
 };
 
+/* In frames. `end` is the first after the loop, and 0 if there is none. */
+struct loop {
+    uint64_t start, end;
+};
+
 struct sound {
     uint32_t number;           /* its place in stored order */
     const struct source *data; /* a whole RIFF file, or 16-bit PCM */
     bool is_riff;
     uint32_t rate, channels;
     struct fact origin[2]; /* bank and sample, or file and channel */
+    struct loop loop;
+    struct tags tags;
 };
 
 struct layout;
@@ -50,7 +58,8 @@ struct asset {
     struct sound *sounds;
     struct model *models;
     size_t picture_count, sound_count, model_count;
-    const struct source *movie;
+    const struct source *movie; /* as raw sectors */
+    const struct video *video;  /* the same decoded, where that can be done */
     struct report report;
 };
 

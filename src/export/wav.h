@@ -2,10 +2,9 @@
 #ifndef EXPORT_WAV_H
 #define EXPORT_WAV_H
 
-#include "base/source.h"
+#include "asset/asset.h"
 
-/* A header joined to the samples, which are still read on demand. */
-const struct source *wav_wrap(struct arena *arena, const struct source *pcm, uint32_t rate,
-                              uint32_t channels);
+/* A header of 44 bytes, the samples, which are still read on demand, and any loop and tags. */
+const struct source *wav_wrap(struct arena *arena, const struct sound *sound);
 
 #endif

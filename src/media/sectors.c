@@ -1,8 +1,8 @@
 #include "media/sectors.h"
 
 enum { CODING_RESERVED = 0x2A, FILLER_CHANNEL = 255, PARAMETER_RESERVED = 0xC0 };
-enum { STR_TYPE = 2, STR_PART = 4, STR_PARTS = 6, STR_FRAME_ID_COPY = 0x16, STR_FRAME_ID = 0x22 };
-enum { STR_MAGIC = 0x0160, TYPE_MDEC = 0x8001, FRAME_ID = 0x3800 };
+enum { STR_FRAME_ID_COPY = 0x16, STR_FRAME_ID = 0x22 };
+enum { TYPE_MDEC = 0x8001, FRAME_ID = 0x3800 };
 /* Windows copies a Form 2 file as raw sectors under a RIFF header. */
 enum { CDXA_HEADER = 44 };
 enum {

@@ -9,6 +9,10 @@ enum { SUBHEADER_FILE, SUBHEADER_CHANNEL, SUBHEADER_SUBMODE, SUBHEADER_CODING, S
 enum { CODING_STEREO = 1, CODING_HALF_RATE = 4, CODING_8_BIT = 0x10 };
 /* An audio sector is a row of sound groups. */
 enum { GROUPS = 18, GROUP_BYTES = 128, GROUP_PARAMETERS = 4, GROUP_CODES = 16 };
+/* A video sector starts with a header, and holds one part of a frame. */
+enum { STR_MAGIC = 0x0160, STR_TYPE = 2, STR_PART = 4, STR_PARTS = 6, STR_HEADER_BYTES = 32 };
+/* As many as are read at once. */
+enum { BATCH_SECTORS = 16 };
 
 struct sectors {
     const struct source *source;

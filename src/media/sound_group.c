@@ -1,5 +1,6 @@
 /* Type-6 sound groups: RIFF files on PC, VAG on PlayStation. */
 #include "base/limits.h"
+#include "media/riff_loop.h"
 #include "media/vag.h"
 
 enum {
@@ -83,6 +84,8 @@ static bool add_sample(struct decode *decode, const struct entry *entry, uint32_
         return fail(error, CAUSE_VERSION,
                     "it is neither RIFF nor under a VAG header, so its rate is unknown");
     if (entry->is_vag && !vag_open(decode->arena, sound.data, &sound, &is_short, error))
+        return false;
+    if (entry->is_riff && !riff_find_loop(sound.data, &sound.loop, error))
         return false;
     is_cut |= is_short;
     if (is_cut)

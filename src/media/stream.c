@@ -1,8 +1,8 @@
 /* XA audio and STR movies: interleaved CD sectors, read a piece at a time. */
 #include "asset/adpcm.h"
-#include "media/xa_streams.h"
+#include "media/str_video.h"
 
-enum { FULL_RATE = 37800, BATCH_SECTORS = 16, FIRST_ADDRESS = 2 * SECTORS_A_SECOND };
+enum { FULL_RATE = 37800, FIRST_ADDRESS = 2 * SECTORS_A_SECOND };
 
 struct movie {
     struct source source;
@@ -94,7 +94,8 @@ static bool read_movie(const struct source *source, uint64_t at, uint8_t *out, s
 
 struct index {
     struct audio_sector *audio;
-    size_t audio_count;
+    struct str_sector *headed; /* those with the header of video */
+    size_t audio_count, headed_count;
     uint64_t video_sectors, custom_sectors, lost_sectors;
 };
 
@@ -114,6 +115,9 @@ static bool index_sectors(struct arena *scratch, const struct sectors *sectors, 
             index->video_sectors += content_is_video(content);
             index->custom_sectors += content == CONTENT_CUSTOM_VIDEO;
             index->lost_sectors += content == CONTENT_LOST_AUDIO;
+            if (load_u16(sectors_payload(sectors, sector)) == STR_MAGIC)
+                *ARENA_PUSH(scratch, index->headed, index->headed_count) =
+                    str_describe(sectors, sector, (uint32_t)(first + i));
             if (content == CONTENT_AUDIO)
                 *ARENA_PUSH(scratch, index->audio, index->audio_count) =
                     xa_streams_describe(sectors_subheader(sectors, sector), (uint32_t)(first + i));
@@ -179,6 +183,7 @@ bool stream_decode(struct decode *decode, struct error *error)
         *movie = (struct movie){{.size = sectors_count(&sectors) * SECTOR_RAW, .read = read_movie},
                                 sectors};
         asset->movie = &movie->source;
+        str_video_add(decode, &sectors, index.headed, index.headed_count, streams);
     }
     return true;
 }

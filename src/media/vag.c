@@ -2,7 +2,9 @@
 
 #include "asset/adpcm.h"
 #include "base/limits.h"
+#include "base/text.h"
 
+enum { VAG_NAME = 0x20, FLAG_REPEAT = 2, FLAG_LOOP_START = 4 };
 enum { FRAME_CODES = 2, FRAME_PCM = 2 * ADPCM_BLOCK_SAMPLES };
 enum { UNIT_FRAMES = ADPCM_LARGEST_UNIT / FRAME_PCM };
 
@@ -80,38 +82,92 @@ static bool decode_unit(const void *context, uint64_t unit, struct adpcm_history
     return true;
 }
 
-static bool count_played_frames(const struct vag_sides *sides, size_t side, uint64_t *count,
-                                struct error *error)
+/* What the flags of one side say. All figures are frames of ADPCM. */
+struct course {
+    uint64_t played;
+    uint64_t marked, heard; /* one past the last start of a loop, and the last frame with sound */
+    struct loop loop;
+    bool has_ended, is_loop_heard;
+};
+
+static void follow_frame(struct course *course, const uint8_t *frame)
+{
+    static const uint8_t silence[FRAME_BYTES - FRAME_CODES];
+    const uint8_t flags = frame[FRAME_FLAGS];
+    const bool is_heard = memcmp(frame + FRAME_CODES, silence, sizeof silence) != 0;
+    course->played++;
+    if (course->has_ended) {
+        /* It went on, so the loop was only that of the buffer it is streamed through. */
+        if (is_heard)
+            course->loop = (struct loop){0};
+        return;
+    }
+    course->marked = flags & FLAG_LOOP_START ? course->played : course->marked;
+    course->heard = is_heard ? course->played : course->heard;
+    course->has_ended = flags & FLAG_LAST;
+    if (course->has_ended && flags & FLAG_REPEAT && course->marked) {
+        course->loop = (struct loop){course->marked - 1, course->played};
+        course->is_loop_heard = course->heard >= course->marked;
+    }
+}
+
+static bool follow_side(const struct vag_sides *sides, size_t side, struct course *course,
+                        struct error *error)
 {
     const struct source *frames = sides->frames[side];
     uint8_t bytes[32 << 10];
-    for (*count = 0; *count * FRAME_BYTES < frames->size;) {
+    while (course->played * FRAME_BYTES < frames->size) {
         struct span piece;
-        if (!source_peek(frames, *count * FRAME_BYTES, bytes, sizeof bytes, &piece, error))
+        if (!source_peek(frames, course->played * FRAME_BYTES, bytes, sizeof bytes, &piece, error))
             return false;
         for (size_t at = 0; at < piece.size; at += FRAME_BYTES) {
             const uint8_t flags = bytes[at + FRAME_FLAGS];
             if (flags == FLAGS_TERMINATOR)
                 return true;
-            ++*count;
+            follow_frame(course, bytes + at);
             /* A streamed sound marks the end of each block, to send the voice on to the next. */
             if (flags & FLAG_LAST &&
-                (!sides->block || (sides->lead + *count * FRAME_BYTES) % sides->block))
+                (!sides->block || (sides->lead + course->played * FRAME_BYTES) % sides->block))
                 return true;
         }
     }
     return true;
 }
 
+/* A loop of silence only parks the voice. A WAV cannot loop its sides apart. */
+static struct loop loop_of(const struct course *first, const struct course *last)
+{
+    const struct loop loop = first->is_loop_heard ? first->loop : last->loop;
+    if (first->is_loop_heard == last->is_loop_heard &&
+        (!first->is_loop_heard || loop.start != last->loop.start || loop.end != last->loop.end))
+        return (struct loop){0};
+    return (struct loop){loop.start * ADPCM_BLOCK_SAMPLES, loop.end * ADPCM_BLOCK_SAMPLES};
+}
+
+/* Some tools leave junk in the field, which shows by its control characters. */
+static const char *name_of(struct arena *arena, struct span head)
+{
+    const struct span field = span_slice(head, VAG_NAME, VAG_HEADER_BYTES - VAG_NAME);
+    bool is_blank = true;
+    for (size_t i = 0; i < field.size && field.data[i]; i++) {
+        if (field.data[i] < ' ' || field.data[i] == 0xFF)
+            return NULL;
+        is_blank &= field.data[i] == ' ';
+    }
+    return is_blank ? NULL : text_of_field(arena, field);
+}
+
 static bool play(struct arena *arena, struct span head, const struct vag_sides *sides,
                  struct sound *sound, struct error *error)
 {
     struct playback *playback = ARENA_NEW(arena, struct playback, 1);
+    struct course courses[2] = {0};
     uint64_t longest = 0;
     playback->sides = *sides;
     for (size_t side = 0; side < sides->count; side++) {
-        if (!count_played_frames(sides, side, &playback->played[side], error))
+        if (!follow_side(sides, side, &courses[side], error))
             return false;
+        playback->played[side] = courses[side].played;
         if (playback->played[side] > longest)
             longest = playback->played[side];
     }
@@ -119,6 +175,8 @@ static bool play(struct arena *arena, struct span head, const struct vag_sides *
                                (size_t)UNIT_FRAMES * FRAME_PCM, decode_unit, playback);
     sound->rate = span_u32_big(head, VAG_RATE);
     sound->channels = sides->count;
+    sound->loop = loop_of(&courses[0], &courses[sides->count == 2]);
+    sound->tags.title = name_of(arena, head);
     return true;
 }
 

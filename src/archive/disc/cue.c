@@ -222,6 +222,40 @@ static void read_track(struct reading *reading, const struct cue_track *row, str
         set_range(reading, row, track);
 }
 
+static size_t count_high_bytes(struct span bytes)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < bytes.size; i++)
+        count += bytes.data[i] >= 0x80;
+    return count;
+}
+
+/* A file name is sought in both encodings, but a tag must be shown in one: UTF-8 if that is valid.
+ */
+static bool add_tags(struct reading *reading, struct tracks *tracks, struct error *error)
+{
+    struct arena *arena = reading->arena;
+    const struct source *file = reading->image->file;
+    struct cue_sheet *sheet = &reading->sheet;
+    struct span bytes;
+    if (!source_load(arena, file, 0, (size_t)file->size, &bytes, error))
+        return false;
+    char *text = text_decode_file(arena, bytes, "UTF-8");
+    const size_t kept = count_high_bytes((struct span){(const uint8_t *)text, strlen(text)});
+    if (kept && kept == count_high_bytes(bytes)) {
+        sheet = ARENA_NEW(arena, struct cue_sheet, 1);
+        cue_sheet_parse(arena, text, sheet);
+    }
+    struct tags *tags = ARENA_NEW(arena, struct tags, tracks->count);
+    for (uint32_t i = 0; i < tracks->count; i++) {
+        const struct tags *own = &sheet->tracks[i].tags;
+        tags[i] = (struct tags){own->title, own->artist ? own->artist : sheet->tags.artist,
+                                sheet->tags.title};
+        tracks->items[i].tags = &tags[i];
+    }
+    return true;
+}
+
 static bool read_tracks(struct arena *arena, const struct placed *image, struct tracks *tracks,
                         struct error *error)
 {
@@ -235,7 +269,7 @@ static bool read_tracks(struct arena *arena, const struct placed *image, struct 
         if (track->bytes && !track->is_audio && tracks->data_name == image->name)
             tracks->data_name = reading.file.name;
     }
-    return true;
+    return add_tags(&reading, tracks, error);
 }
 
 const struct wrapper cue_wrapper = {recognise, read_tracks, find_parts};

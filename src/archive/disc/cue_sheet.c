@@ -205,6 +205,21 @@ static void parse_index(struct parser *parser, char *rest)
         track->has_bad_index = true;
 }
 
+/* Before the first track, a row is about the disc. */
+static void parse_tag(struct parser *parser, char *rest, bool is_title)
+{
+    struct tags *tags = parser->track ? &parser->track->tags : &parser->sheet->tags;
+    const char **tag = is_title ? &tags->title : &tags->artist;
+    char *text = rest + strspn(rest, BLANKS);
+    trim_end(text, text + strlen(text));
+    /* An apostrophe may end a title that has no marks. */
+    if (*text == '"' || (uint8_t)*text >= 0x80)
+        text = unquote(text);
+    trim_end(text, text + strlen(text));
+    if (*text && !*tag)
+        *tag = text_make_printable(text);
+}
+
 static void end_track(const struct parser *parser, struct cue_track *track)
 {
     struct error *error = ARENA_NEW(parser->arena, struct error, 1);
@@ -231,6 +246,8 @@ void cue_sheet_parse(struct arena *arena, char *text, struct cue_sheet *sheet)
             parse_track(&parser, rest);
         else if (is_word(keyword, "INDEX"))
             parse_index(&parser, rest);
+        else if (is_word(keyword, "TITLE") || is_word(keyword, "PERFORMER"))
+            parse_tag(&parser, rest, is_word(keyword, "TITLE"));
         else if (is_word(keyword, "POSTGAP"))
             read_time(next_word(&rest), &parser.postgap);
         else if (is_word(keyword, "PREGAP") && parser.track && read_time(next_word(&rest), &gap))

@@ -23,12 +23,14 @@ struct cue_track {
     const struct cue_file *file; /* of its TRACK row */
     struct cue_time gap, start;  /* INDEX 00 and 01 */
     const struct error *problem; /* the first bad row */
+    struct tags tags;
 };
 
 struct cue_sheet {
     struct cue_file files[2 * MOST_TRACKS];
     struct cue_track tracks[MOST_TRACKS];
     uint32_t file_count, count;
+    struct tags tags; /* of the disc */
 };
 
 /* Cuts `text` into the strings that the sheet points to. A bad row costs only its track. */

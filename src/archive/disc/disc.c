@@ -34,6 +34,7 @@ static struct member *add_track(struct arena *arena, struct members *members,
         members_add(arena, members, arena_format(arena, "track_%02u%s", track->number, extension));
     member->file = track->bytes;
     member->problem = track->problem;
+    member->tags = track->tags;
     member->is_cd_audio = track->is_audio;
     return member;
 }

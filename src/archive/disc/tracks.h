@@ -21,6 +21,7 @@ struct track {
     /* From INDEX 01 to where the next track's gap starts. NULL if none of it is there. */
     const struct source *bytes;
     const struct error *problem; /* why `bytes` is NULL or short */
+    const struct tags *tags;     /* or NULL */
 };
 
 /* In the order of the disc. */

@@ -88,10 +88,41 @@ static void add_model(struct verification *verification, struct place place, jso
     layouts_add(json_object_get(verification->report, "layouts"), model);
 }
 
-static void add_resource(struct verification *verification, struct place place, const json_t *info)
+/* A damaged frame reads as black, so only the unlisted frames.json tells of it. */
+static bool has_bad_frames(struct verification *verification, struct place place,
+                           struct eden_node *folder)
+{
+    struct eden_error error;
+    struct eden_node *node = eden_lookup(folder, "frames.json", &error);
+    json_t *check = node ? load_json(node, &error) : NULL;
+    if (!check) {
+        add_failure(verification, place, &error);
+        return false;
+    }
+    const json_t *damaged = json_object_get(check, "damaged");
+    const bool has_any =
+        json_array_size(damaged) || json_array_size(json_object_get(check, "missing"));
+    add_to_count(json_object_get(place.tally, "totals"), "movie_frames",
+                 number_at(check, "frames"));
+    if (json_array_size(damaged)) {
+        char *text =
+            cli_format("black stands for damaged frames: %zu of %lld, starting with frame %lld",
+                       json_array_size(damaged), number_at(check, "frames"),
+                       json_integer_value(json_array_get(damaged, 0)));
+        add_problem(place, "malformed", text);
+        free(text);
+    }
+    json_decref(check);
+    return has_any;
+}
+
+static void add_resource(struct verification *verification, struct place place,
+                         struct eden_node *folder, const json_t *info)
 {
     json_t *totals = json_object_get(place.tally, "totals");
-    const char *status = text_at(info, "status");
+    const bool is_spoiled =
+        json_object_get(info, "video") && has_bad_frames(verification, place, folder);
+    const char *status = is_spoiled ? "damaged" : text_at(info, "status");
     const char *format = text_at(info, "format");
     const json_t *crc_matches = json_object_get(info, "crc_matches");
     add_to_count(json_object_get(place.tally, "resources"), status, 1);
@@ -236,7 +267,7 @@ static void walk(struct verification *verification, struct place place, const ch
                            ? load_json(entries[i].node, &error)
                            : NULL;
         if (info && type == EDEN_INFO)
-            add_resource(verification, place, info);
+            add_resource(verification, place, folder, info);
         else if (info)
             place.tally = begin_archive(verification, place, name, folder, info);
         json_decref(info);

@@ -1,6 +1,7 @@
 #include "tree/folders/derived.h"
 
 #include "export/png.h"
+#include "tree/folders/frame_check.h"
 #include "tree/folders/info.h"
 
 #include <stdio.h>
@@ -208,6 +209,16 @@ static bool make_atlas(struct buffer *out, const struct derived *file, struct er
     return true;
 }
 
+static bool make_frame_check(struct buffer *out, const struct derived *file, struct error *error)
+{
+    return frame_check_append(out, file->decoded->asset.video, error);
+}
+
+static const struct source *stream_video(const struct derived *file)
+{
+    return file->decoded->avi;
+}
+
 static const struct source *stream_movie(const struct derived *file)
 {
     return file->decoded->asset.movie;
@@ -226,6 +237,10 @@ const struct derived_type derived_types[] = {
      .listing = LISTED_MIPS},
     {ITEM_PICTURE, NULL, ".png", name_picture, is_variant, size_picture, .make = make_picture,
      .listing = LISTED_VARIANTS},
+    {ITEM_VIDEO, "movie", ".avi", name_plain, .size = size_stream, .stream = stream_video},
+    /* Its size is known only after reading every frame, which no listing should wait for. */
+    {ITEM_VIDEO, "frames", ".json", name_plain, .make = make_frame_check, .listing = UNLISTED,
+     .is_info = true},
     {ITEM_MOVIE, "movie", ".str", name_plain, .size = size_stream, .stream = stream_movie},
     {ITEM_SOUND, "sample", ".wav", name_sound, .size = size_stream, .stream = stream_sound},
     {ITEM_MODEL, "model", ".obj", name_model, has_scene, .make = make_obj},

@@ -7,8 +7,8 @@
 
 #include "tree/folders/resource.h"
 
-/* Which of a resource's folders lists a file. */
-enum listing { LISTED_MAIN, LISTED_MIPS, LISTED_VARIANTS, LISTED_TEXTURES };
+/* Which of a resource's folders lists a file. An unlisted one is in the main folder, by name. */
+enum listing { LISTED_MAIN, LISTED_MIPS, LISTED_VARIANTS, LISTED_TEXTURES, UNLISTED };
 
 /* One derived file. */
 struct derived {

@@ -61,7 +61,22 @@ static json_t *describe_sound(struct buffer *out, const struct asset *asset, siz
         json_put_number(out, object, "channels", sound->channels);
         json_put_number(out, object, "frames", sound->data->size / 2 / sound->channels);
     }
+    if (sound->loop.end) {
+        json_put_number(out, object, "loop_start", sound->loop.start);
+        json_put_number(out, object, "loop_end", sound->loop.end);
+    }
+    if (sound->tags.title)
+        json_put(out, object, "name", json_string(sound->tags.title));
     return object;
+}
+
+static json_t *describe_video(const struct video *video, const char *file)
+{
+    return json_pack("{ss si si si s[ii] ss si}", "file", file, "width", (int)video->width,
+                     "height", (int)video->height, "frames", (int)video->frame_count, "frame_rate",
+                     (int)video->rate, (int)video->scale, "timing",
+                     video->is_rate_assumed ? "assumed" : "solved", "bitstream_version",
+                     (int)video->version);
 }
 
 static json_t *describe_picture(struct buffer *out, const struct asset *asset, size_t index,
@@ -144,6 +159,9 @@ bool info_append(struct buffer *out, const struct resource *resource, const stru
     }
     put_facts(out, root, asset->report.facts, asset->report.fact_count);
     put_list(out, root, "pictures", asset, ITEM_PICTURE, describe_picture, name_of);
+    if (asset->video)
+        json_put(out, root, "video",
+                 describe_video(asset->video, name_of(asset, ITEM_VIDEO, 0).text));
     put_list(out, root, "sounds", asset, ITEM_SOUND, describe_sound, name_of);
     put_list(out, root, "models", asset, ITEM_MODEL, describe_model, name_of);
     put_remarks(out, root, &asset->report);

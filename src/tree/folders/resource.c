@@ -1,5 +1,6 @@
 #include "tree/folders/resource.h"
 
+#include "export/avi.h"
 #include "export/wav.h"
 
 #include <stdlib.h>
@@ -84,10 +85,10 @@ static bool decode_job(struct arena *scratch, void *context, struct error *error
     decoded->wavs = ARENA_NEW(&decoded->arena, const struct source *, decoded->asset.sound_count);
     for (size_t i = 0; i < decoded->asset.sound_count; i++) {
         const struct sound *sound = &decoded->asset.sounds[i];
-        decoded->wavs[i] =
-            sound->is_riff ? sound->data
-                           : wav_wrap(&decoded->arena, sound->data, sound->rate, sound->channels);
+        decoded->wavs[i] = sound->is_riff ? sound->data : wav_wrap(&decoded->arena, sound);
     }
+    if (decoded->asset.video)
+        decoded->avi = avi_wrap(&decoded->arena, decoded->asset.video);
     return true;
 }
 

@@ -36,6 +36,7 @@ struct decoded {
     bool is_unread;     /* the raw bytes are damaged, or past a limit */
     bool is_damaged;
     const struct source **wavs; /* one for each sound */
+    const struct source *avi;
     struct cache_slot **pins;
     size_t pin_count;
 };

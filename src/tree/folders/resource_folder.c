@@ -68,9 +68,13 @@ static void add_files(struct resource_folder *self, const struct decoded *decode
             if (type->item != item || type->listing != listing ||
                 (type->exists && !type->exists(asset, index)))
                 continue;
-            folder_add(folder,
-                       arena_format(&folder->arena, "%s", type->name(type, asset, index).text),
-                       derived_node_new(folder, self->resource, decoded, type, index));
+            const char *name =
+                arena_format(&folder->arena, "%s", type->name(type, asset, index).text);
+            struct eden_node *node = derived_node_new(folder, self->resource, decoded, type, index);
+            if (listing == UNLISTED)
+                folder_add_unlisted(folder, name, node);
+            else
+                folder_add(folder, name, node);
         }
     }
 }
@@ -169,6 +173,7 @@ static bool add_decoded(struct resource_folder *self, const struct decoded *deco
     add_problems(self, asset);
     for (enum item item = ITEM_RESOURCE + 1; item < ITEM_KINDS; item++)
         add_files(self, decoded, item, LISTED_MAIN);
+    add_files(self, decoded, ITEM_VIDEO, UNLISTED);
     for (size_t i = 0; i < asset->picture_count; i++)
         has_mips |= asset->pictures[i].role == PICTURE_MIP;
     for (size_t i = 0; i < asset->model_count; i++)
