@@ -224,8 +224,15 @@ DEFINE_TEST(only_packed_files_need_room_and_a_lack_of_it_is_named)
                         "A.DAT\n");
     file.method = UNPACKED;
     bytes_save(write_zip(&file, 1), "shelf/plain.zip");
-    assert_int_equal(run("TMPDIR=absent edentool verify shelf/plain.zip").status, 0);
+    assert_int_equal(run("TMPDIR=absent edentool extract shelf/plain.zip out").status, 0);
     assert_int_equal(run("TMPDIR=absent edentool ls shelf").status, 0);
+}
+
+DEFINE_TEST(a_zip_written_to_a_pipe_is_read_whatever_its_method)
+{
+    const struct bundled file = {"a.dat", noise(1, 200000), .method = XZ_IN_ZIP};
+    open_bytes("a.zip", write_streamed_zip64(&file, 1), NULL);
+    assert_bytes(read_at("a.dat"), file.bytes);
 }
 
 int main(void)
@@ -242,6 +249,7 @@ int main(void)
         TEST(limits_hold_at_their_value_and_refuse_one_past),
         TEST(so_do_those_on_a_directory_and_on_the_search_for_a_disc),
         TEST(only_packed_files_need_room_and_a_lack_of_it_is_named),
+        TEST(a_zip_written_to_a_pipe_is_read_whatever_its_method),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -237,14 +237,6 @@ DEFINE_TEST(motorola_samples_are_swapped_at_any_offset)
     }
 }
 
-static void save_music(const char *path, int format, int rate)
-{
-    SF_INFO info = {.samplerate = rate, .channels = 2, .format = format | SF_FORMAT_PCM_16};
-    SNDFILE *file = sf_open(path, SFM_WRITE, &info);
-    assert_int_equal(sf_writef_short(file, (const short *)music(10).data, 5880), 5880);
-    sf_close(file);
-}
-
 DEFINE_TEST(music_files_give_the_tracks_of_a_bin)
 {
     static const int formats[] = {SF_FORMAT_WAV, SF_FORMAT_AIFF, SF_FORMAT_FLAC};
@@ -296,6 +288,29 @@ DEFINE_TEST(a_disc_has_99_tracks_at_most)
     assert_contains(refusal_of("game.cue", NULL).text, "limit of 99 tracks");
 }
 
+DEFINE_TEST(a_name_in_utf8_is_found_though_cp1252_lacks_its_bytes)
+{
+    bytes_save(music(10), "Ралли с яА .bin");
+    bytes_save(music(3), "Ралли я сА .bin");
+    open_sheet("FILE \"Ралли с яА .BIN\" BINARY\nTRACK 01 AUDIO\nINDEX 01 0:0:0\n");
+    assert_track("cd_audio/track_01.wav", 0, 10);
+}
+
+DEFINE_TEST(a_sequel_is_not_taken_for_a_missing_track)
+{
+    static const char rows[] =
+        "FILE game.bin BINARY\n" DATA_ROWS "FILE \"%s\" BINARY\nTRACK 02 AUDIO\nINDEX 01 0:0:0\n";
+    bytes_save(sample_disc(DISC_MODE2, false), "game.bin");
+    bytes_save(music(10), "game 2.bin");
+    open_sheet(writer_format(rows, "old 2.bin"));
+    assert_track("cd_audio/track_02.wav", 0, 10);
+    open_sheet(writer_format(rows, "game Track 2.bin"));
+    assert_contains(text_at("cd_audio/track_02.wav.error.txt"), "game Track 2.bin");
+    bytes_save(bytes_of_text("FILE \"game 2.bin\" BINARY\n" DATA_ROWS), "game 2.cue");
+    open_sheet(writer_format(rows, "old 2.bin"));
+    assert_contains(text_at("cd_audio/track_02.wav.error.txt"), "old 2.bin");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -314,6 +329,8 @@ int main(void)
         TEST(music_files_give_the_tracks_of_a_bin),
         TEST(a_folder_lists_a_disc_once_and_a_bin_finds_its_sheet),
         TEST(a_disc_has_99_tracks_at_most),
+        TEST(a_name_in_utf8_is_found_though_cp1252_lacks_its_bytes),
+        TEST(a_sequel_is_not_taken_for_a_missing_track),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -143,6 +143,17 @@ DEFINE_TEST(a_file_past_the_limit_is_not_read)
     assert_contains(error.text, "limit of 500000 sectors");
 }
 
+DEFINE_TEST(an_image_that_is_opened_alone_finds_its_sheet)
+{
+    bytes_save(noise(3, 2 * RAW), "two.bin");
+    bytes_save(bytes_of_text("FILE one.bin BINARY\nTRACK 01 MODE2/2352\nINDEX 01 0:0:0\n"
+                             "FILE two.bin BINARY\nTRACK 02 AUDIO\nINDEX 01 0:0:0\n"),
+               "game.cue");
+    open_bytes("one.bin.ecm", write_ecm(disc_of(DISC_MODE2)), NULL);
+    assert_bytes(read_at("LAST.DAT"), noise(2, 200000));
+    assert_int_equal(read_at("cd_audio/track_02.wav").size, 44 + 2 * RAW);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +164,7 @@ int main(void)
         TEST(a_cut_file_gives_what_it_has_and_no_short_track),
         TEST(damage_is_named),
         TEST(a_file_past_the_limit_is_not_read),
+        TEST(an_image_that_is_opened_alone_finds_its_sheet),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -78,6 +78,21 @@ DEFINE_TEST(memory_goes_back_once_files_close)
     assert_in_range(memory_after("cache=16M", commands, "VmRSS"), 1, 52);
 }
 
+DEFINE_TEST(sheets_with_foreign_names_do_not_scan_the_folder)
+{
+    size_t costs[2];
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < (round ? 800 : 200); i++)
+            bytes_save(bytes_of_text("FILE \"с я.bin\" BINARY\nTRACK 01 AUDIO\nINDEX 01 0:0:0\n"),
+                       writer_format("g/é%d.cue", i));
+        open_path("g", NULL);
+        comparisons = 0;
+        assert_true(exists("é0.cue.d"));
+        costs[round] = comparisons;
+    }
+    assert_in_range(costs[1], costs[0], 6 * costs[0]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -85,6 +100,7 @@ int main(void)
         TEST(neither_a_miss_nor_a_search_for_a_script_scans_the_folder),
         TEST(the_peak_stays_near_the_budget),
         TEST(memory_goes_back_once_files_close),
+        TEST(sheets_with_foreign_names_do_not_scan_the_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -346,6 +346,45 @@ DEFINE_TEST(a_chance_likeness_is_no_image)
         assert_contains(refusal_with(cases[i][0], cases[i][1]), "not an Eden archive");
 }
 
+DEFINE_TEST(an_mds_may_split_its_sectors_among_files)
+{
+    const struct rip rip = game();
+    struct ripped ripped = write_mds(&rip, "*.mdf");
+    struct bytes *sheet = &ripped.sheet;
+    const uint32_t texts[] = {put_data(sheet, "*.mdf", 6), put_data(sheet, "*.md1", 6)};
+    const uint32_t names = put_zeros(sheet, 32);
+    set32(sheet, names, texts[0]);
+    set32(sheet, names + 16, texts[1]);
+    for (size_t block = 0x70 + 3 * 0x50; block < 0x70 + 6 * 0x50; block += 0x50) {
+        set32(sheet, block + 0x30, 2);
+        set32(sheet, block + 0x34, names);
+    }
+    const size_t cut = ripped.sectors.size - 2 * RAW - 100;
+    bytes_save(bytes_of(ripped.sectors.data, cut), "a.mdf");
+    bytes_save(bytes_of(ripped.sectors.data + cut, ripped.sectors.size - cut), "a.md1");
+    open_bytes("a.mds", *sheet, NULL);
+    assert_game();
+    assert_int_equal(run("rm a.md1").status, 0);
+    assert_contains(refusal_of("a.mds", NULL).text, "a.md1");
+}
+
+DEFINE_TEST(the_oldest_nero_table_has_no_addresses)
+{
+    struct rip rip = game();
+    rip.is_old = true;
+    rip.data_size = 2336;
+    add_far_track(&rip, false);
+    const struct bytes newer = write_nrg(&rip, true);
+    const size_t at = offset_of(newer, "ETNF");
+    struct bytes image = bytes_of(newer.data, at);
+    put_data(&image, "TINF\0\0\0\x30", 8);
+    for (size_t i = 0; i < 4; i++)
+        put_data(&image, newer.data + at + 8 + 20 * i, 12);
+    put_data(&image, newer.data + at + 88, newer.size - at - 88);
+    open_bytes("a.nrg", image, NULL);
+    assert_game();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -362,6 +401,8 @@ int main(void)
         TEST(a_toc_of_too_many_pieces_is_refused),
         TEST(other_formats_are_refused_by_name),
         TEST(a_chance_likeness_is_no_image),
+        TEST(an_mds_may_split_its_sectors_among_files),
+        TEST(the_oldest_nero_table_has_no_addresses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

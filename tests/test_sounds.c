@@ -353,6 +353,16 @@ DEFINE_TEST(executable_headers_become_json)
     assert_contains(text_at("CUT.EXE.error.txt"), "cut short");
 }
 
+DEFINE_TEST(a_vag_of_the_vita_is_refused_only_if_it_needs_the_later_filters)
+{
+    const struct bytes file = random_vag(1, 300);
+    const struct bytes wanted = sound_of(file);
+    memcpy(file.data + 4, "\0\2\0\1", 4);
+    assert_bytes(sound_of(file), wanted);
+    file.data[48 + 16 * 3] = 0x74;
+    assert_refused(file, "HEVAG");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -369,6 +379,7 @@ int main(void)
         TEST(video_is_told_by_what_its_sectors_hold),
         TEST(other_files_are_only_sampled),
         TEST(executable_headers_become_json),
+        TEST(a_vag_of_the_vita_is_refused_only_if_it_needs_the_later_filters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

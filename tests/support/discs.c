@@ -1,5 +1,7 @@
 #include "support/discs.h"
 
+#include <sndfile.h>
+
 #include "writer/media.h"
 
 struct bytes voice(void)
@@ -53,4 +55,12 @@ struct bytes with_subchannels(struct bytes sectors)
         put_bytes(&out, rng_bytes(&rng, 96));
     }
     return out;
+}
+
+void save_music(const char *path, int format, int rate)
+{
+    SF_INFO info = {.samplerate = rate, .channels = 2, .format = format | SF_FORMAT_PCM_16};
+    SNDFILE *file = sf_open(path, SFM_WRITE, &info);
+    assert_int_equal(sf_writef_short(file, (const short *)music(10).data, 5880), 5880);
+    sf_close(file);
 }

@@ -12,6 +12,8 @@ struct bytes voice(void);
 struct bytes sample_disc(enum disc_form form, bool joliet);
 
 struct bytes music(size_t sectors);
+/* Of music(10), in a format of libsndfile. */
+void save_music(const char *path, int format, int rate);
 /* That the WAV holds these sectors of music(10). */
 void assert_track(const char *path, size_t first_sector, size_t sectors);
 

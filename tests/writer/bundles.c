@@ -1,5 +1,6 @@
 #include "writer/bundles.h"
 
+#include <lzma.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -24,6 +25,14 @@ static struct bytes pack(struct bytes plain, enum bundle_method method)
     enum { ZLIB_HEAD = 2, ZLIB_TAIL = 4 };
     if (method == UNPACKED)
         return plain;
+    if (method == XZ_IN_ZIP) {
+        const size_t room = lzma_stream_buffer_bound(plain.size);
+        struct bytes xz = {NEW(uint8_t, room), 0, room};
+        return lzma_easy_buffer_encode(0, LZMA_CHECK_CRC32, NULL, plain.data, plain.size, xz.data,
+                                       &xz.size, room) == LZMA_OK
+                   ? xz
+                   : (struct bytes){0};
+    }
     uLongf size = compressBound(plain.size);
     uint8_t *packed = NEW(uint8_t, size);
     compress2(packed, &size, plain.data, plain.size, 1);
@@ -33,9 +42,11 @@ static struct bytes pack(struct bytes plain, enum bundle_method method)
 /* What the local header and the directory's record have in common, as far as the CRC. */
 static void put_zip_fields(struct bytes *out, const struct bundled *file, bool is_streamed)
 {
+    static const int codes[] = {
+        [DEFLATED] = 8, [UNPACKED] = 0, [XZ_IN_ZIP] = 95, [ENCRYPTED] = 8, [UNKNOWN_METHOD] = 9};
     put16(out, 45);
     put16(out, (file->method == ENCRYPTED) | is_streamed << 3 | file->is_utf8 << 11);
-    put16(out, file->method == UNPACKED ? 0 : file->method == UNKNOWN_METHOD ? 9 : 8);
+    put16(out, codes[file->method]);
     put32(out, 0x210000);
 }
 
@@ -138,7 +149,7 @@ struct columns {
 
 static void add_block(struct columns *columns, const struct bundled *files, int count)
 {
-    static const char *const coders[] = {"\1\3\4\1\10", "\1\1\0", "\1\4\6\xF1\7\1", "\1\3\4\1\11"};
+    static const char *const coders[] = {"\1\3\4\1\10", "\1\1\0", "\1\4\6\xF1\7\1", "\1\3\4\1\11", "\1\3\4\1\x5F"};
     struct bytes plain = {0};
     uint64_t size = 0;
     for (const struct bundled *file = files; file < files + count; file++) {

@@ -4,8 +4,8 @@
 
 #include "writer/bytes.h"
 
-/* Only the first two are really carried out. The others just label deflated bytes. */
-enum bundle_method { DEFLATED, UNPACKED, ENCRYPTED, UNKNOWN_METHOD };
+/* ENCRYPTED and UNKNOWN_METHOD just label deflated bytes. */
+enum bundle_method { DEFLATED, UNPACKED, ENCRYPTED, UNKNOWN_METHOD, XZ_IN_ZIP };
 
 struct bundled {
     const char *path; /* in a 7z, Latin-1 */

@@ -22,21 +22,33 @@ static const char *extension_of(const char *name)
     return dot ? dot : name + strlen(name);
 }
 
+/* Decoding has made a space of each byte that CP1252 leaves undefined, and UTF-8 uses those. This
+ * tries them for the spaces from `at` on, for as long as some member begins that way. */
+static const struct member *find_by_bytes(const struct members *members, char *bytes, size_t at)
+{
+    at += strcspn(bytes + at, " ");
+    if (!bytes[at])
+        return members_find(members, bytes);
+    const struct member *found = NULL;
+    const char next = bytes[at + 1];
+    for (const char *byte = " \x81\x8D\x8F\x90\x9D"; *byte && !found; byte++) {
+        bytes[at] = *byte;
+        bytes[at + 1] = '\0';
+        const bool may_match = name_index_has_prefix(members->index, bytes);
+        bytes[at + 1] = next;
+        found = may_match ? find_by_bytes(members, bytes, at + 1) : NULL;
+    }
+    bytes[at] = ' ';
+    return found;
+}
+
 /* A sheet with no byte-order mark is CP1252 or the host's UTF-8, so both spellings are sought. */
 static const struct member *find_member(struct arena *arena, const struct members *members,
                                         const char *name)
 {
     const struct member *found = members_find(members, name);
-    bool is_ascii = true;
-    for (const char *c = name; *c; c++)
-        is_ascii &= (uint8_t)*c < 0x80;
-    for (size_t i = 0; !found && !is_ascii && i < members->count; i++) {
-        const struct member *member = &members->items[i];
-        const struct span bytes = {(const uint8_t *)member->name, strlen(member->name)};
-        if (text_compare_folded(text_decode(arena, bytes, "CP1252", ' '), name) == 0)
-            found = member;
-    }
-    return found;
+    char *bytes = found ? NULL : text_encode(arena, name, "CP1252");
+    return bytes ? find_by_bytes(members, bytes, 0) : found;
 }
 
 /* By its path below the sheet; else by its name alone, since sheets carry their writer's folders.
@@ -119,8 +131,15 @@ static void guess_numbered(struct guesses *guesses, const char *own, const char 
     }
     if (!number)
         return;
-    for (const char *start = stored; start <= number; start++)
-        guess_stem(guesses, arena_format(arena, "%s%s", own, start));
+    for (const char *start = stored; start <= number; start++) {
+        const char *stem = arena_format(arena, "%s%s", own, start);
+        /* "Rally 2.bin" is no track of "Rally.cue" if it has a sheet of its own, or if the names
+         * differ only by the "Track" of "Rally Track 2.bin". */
+        const bool is_bare = start + strspn(start, " _-") == number;
+        const char *sheet = arena_format(arena, "%s%s", stem, extension_of(guesses->sheet_name));
+        if (!is_bare || !(text_starts_folded(stored, own) || members_find(guesses->beside, sheet)))
+            guess_stem(guesses, stem);
+    }
     for (int width = 1; width <= 2; width++)
         guess_stem(guesses,
                    arena_format(arena, "%s (Track %0*lu)", own, width, strtoul(number, NULL, 10)));

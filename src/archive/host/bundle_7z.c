@@ -62,7 +62,7 @@ bool seven_zip_read_index(struct arena *arena, const struct source *file,
     if (!utf8)
         return fail(error, CAUSE_SYSTEM, "cannot load the locale C.UTF-8: %s", strerror(errno));
     const locale_t usual = uselocale(utf8);
-    struct listing listing = {index, decoder_open(file, 0, DECODER_7Z, error)};
+    struct listing listing = {index, decoder_open(file, NULL, error)};
     const bool done = listing.decoder && arena_run(arena, list_job, &listing, error);
     decoder_close(listing.decoder);
     uselocale(usual);

@@ -1,5 +1,7 @@
 #include "archive/host/bundle_decoder.h"
 
+#include "archive/host/bundle_zip.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,6 +50,8 @@ static la_ssize_t on_read(struct archive *archive, void *context, const void **b
     if (!source_peek(decoder->file, decoder->at, decoder->input, sizeof decoder->input, &got,
                      &decoder->input_error))
         return ARCHIVE_FATAL;
+    if (decoder->kind == DECODER_ZIP_OTHER && decoder->at == decoder->start)
+        zip_complete_header(decoder->entry, decoder->input, got.size);
     decoder->at += got.size;
     *bytes = got.data;
     return (la_ssize_t)got.size;
@@ -76,7 +80,7 @@ static int choose_format(struct archive *archive, enum decoder_kind kind)
     return status ? status : archive_read_set_format_option(archive, "zip", "ignorecrc32", "1");
 }
 
-struct decoder *decoder_open(const struct source *file, uint64_t start, enum decoder_kind kind,
+struct decoder *decoder_open(const struct source *file, const struct bundle_entry *entry,
                              struct error *error)
 {
     struct decoder *decoder = calloc(1, sizeof *decoder);
@@ -85,10 +89,11 @@ struct decoder *decoder_open(const struct source *file, uint64_t start, enum dec
         fail_memory(error);
         return NULL;
     }
-    decoder->kind = kind;
+    decoder->kind = entry ? entry->kind : DECODER_7Z;
     decoder->file = file;
-    decoder->start = decoder->at = start;
-    if (choose_format(decoder->archive, kind) == ARCHIVE_OK &&
+    decoder->entry = entry;
+    decoder->start = decoder->at = entry ? entry->header_at : 0;
+    if (choose_format(decoder->archive, decoder->kind) == ARCHIVE_OK &&
         archive_read_set_seek_callback(decoder->archive, on_seek) == ARCHIVE_OK &&
         archive_read_open(decoder->archive, decoder, NULL, on_read, NULL) == ARCHIVE_OK)
         return decoder;

@@ -17,10 +17,13 @@ enum decoder_kind {
     DECODER_ZIP_OTHER,
 };
 
+struct bundle_entry;
+
 struct decoder {
     struct archive *archive;
     enum decoder_kind kind;
     const struct source *file;
+    const struct bundle_entry *entry;
     uint64_t start, at; /* in `file`: where libarchive's input begins, and its next byte */
     bool refuses_input;
     uint64_t refused_at;
@@ -34,7 +37,8 @@ struct decoder {
     uint8_t input[DECODER_STEP], output[DECODER_STEP];
 };
 
-struct decoder *decoder_open(const struct source *file, uint64_t start, enum decoder_kind kind,
+/* For the 7z or the member of a ZIP that has this entry. NULL stands for any entry of a 7z. */
+struct decoder *decoder_open(const struct source *file, const struct bundle_entry *entry,
                              struct error *error);
 void decoder_close(struct decoder *decoder);
 

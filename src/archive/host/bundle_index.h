@@ -14,7 +14,7 @@ struct bundle_entry {
     enum decoder_kind kind;
     /* Of a ZIP only. */
     bool is_plain; /* stored without packing */
-    uint64_t header_at;
+    uint64_t header_at, packed_size;
     uint32_t crc;
 };
 

@@ -37,7 +37,7 @@ bool packed_file_spoil(struct packed_file *file, struct error *error)
 static bool find_block(const struct run *run, size_t index, uint64_t *block, struct error *error)
 {
     struct error refusal = {0};
-    struct decoder *decoder = decoder_open(run->archive, 0, DECODER_7Z, &refusal);
+    struct decoder *decoder = decoder_open(run->archive, NULL, &refusal);
     *block = 0;
     if (decoder && decoder_go_to(decoder, run->files[index].number, &refusal)) {
         decoder->refuses_input = true;
@@ -194,7 +194,7 @@ bool run_unpack(struct packed_file *file, uint64_t end, struct error *error)
             if (!is_chosen)
                 return false;
             decoders_make_way(&run->unpacker->idle, file->entry->kind);
-            decoder = decoder_open(run->archive, file->entry->header_at, file->entry->kind, error);
+            decoder = decoder_open(run->archive, file->entry, error);
             if (!decoder)
                 return packed_file_spoil(file, error) && packed_file_check(file, error);
             decoder->index = start;

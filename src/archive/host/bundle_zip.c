@@ -12,6 +12,7 @@
 enum { END_DISK = 4, END_SIZE = 12, END_START = 16, END_COMMENT = 20, END_BYTES = 22 };
 enum { LOCATOR_END = 8, LOCATOR_DISKS = 16, LOCATOR_BYTES = 20 };
 enum { END64_SIZE = 40, END64_START = 48, END64_BYTES = 56 };
+enum { LOCAL_FLAGS = 6, LOCAL_PACKED_SIZE = 18, LOCAL_SIZE = 22 };
 enum { LOCAL_NAME_LENGTH = 26, LOCAL_EXTRA_LENGTH = 28, LOCAL_BYTES = 30 };
 enum {
     RECORD_SYSTEM = 5,
@@ -28,7 +29,13 @@ enum {
     RECORD_HEADER = 42,
     RECORD_BYTES = 46,
 };
-enum { FLAG_ENCRYPTED = 1, FLAG_UTF8 = 0x800, SYSTEM_UNIX = 3, DOS_FOLDER = 0x10 };
+enum {
+    FLAG_ENCRYPTED = 1,
+    FLAG_SIZES_LATER = 8,
+    FLAG_UTF8 = 0x800,
+    SYSTEM_UNIX = 3,
+    DOS_FOLDER = 0x10
+};
 enum { METHOD_PLAIN = 0, METHOD_DEFLATE = 8, EXTRA_ZIP64 = 1, EXTRA_UNICODE_PATH = 0x7075 };
 
 static bool starts_split(struct span head)
@@ -168,11 +175,11 @@ bool zip_read_index(struct arena *arena, const struct source *file, struct bundl
         struct bundle_entry *entry = bundle_index_add(arena, index);
         entry->path = decode_name(arena, name, extras, flags & FLAG_UTF8);
         entry->size = widen(span_u32(rest, RECORD_SIZE), &wide);
-        const uint64_t packed_size = widen(span_u32(rest, RECORD_PACKED_SIZE), &wide);
+        entry->packed_size = widen(span_u32(rest, RECORD_PACKED_SIZE), &wide);
         entry->header_at = widen(span_u32(rest, RECORD_HEADER), &wide);
         entry->type = type_of(rest, entry->size);
         entry->is_encrypted = flags & FLAG_ENCRYPTED;
-        entry->is_plain = method == METHOD_PLAIN && packed_size == entry->size;
+        entry->is_plain = method == METHOD_PLAIN && entry->packed_size == entry->size;
         entry->kind = method == METHOD_DEFLATE ? DECODER_ZIP_DEFLATE : DECODER_ZIP_OTHER;
         entry->crc = span_u32(rest, RECORD_CRC);
         if (!entry->size && entry->crc && !entry->is_encrypted)
@@ -192,4 +199,13 @@ bool zip_find_data(const struct source *file, const struct bundle_entry *entry, 
           load_u16(header + LOCAL_EXTRA_LENGTH);
     return memcmp(header, "PK\3\4", 4) == 0 ||
            fail(error, CAUSE_MALFORMED, "the archive is damaged: a file in it has no header");
+}
+
+void zip_complete_header(const struct bundle_entry *entry, uint8_t *header, size_t length)
+{
+    if (length < LOCAL_BYTES || entry->size >= UINT32_MAX || entry->packed_size >= UINT32_MAX)
+        return;
+    header[LOCAL_FLAGS] &= (uint8_t)~FLAG_SIZES_LATER;
+    store_u32(header + LOCAL_PACKED_SIZE, (uint32_t)entry->packed_size);
+    store_u32(header + LOCAL_SIZE, (uint32_t)entry->size);
 }

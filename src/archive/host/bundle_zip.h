@@ -13,4 +13,8 @@ bool zip_read_index(struct arena *arena, const struct source *file, struct bundl
 bool zip_find_data(const struct source *file, const struct bundle_entry *entry, uint64_t *at,
                    struct error *error);
 
+/* Puts the directory's sizes in a copy of the local header. A ZIP that was written to a pipe has
+ * none there, and libarchive needs them for every method but Deflate. */
+void zip_complete_header(const struct bundle_entry *entry, uint8_t *header, size_t length);
+
 #endif

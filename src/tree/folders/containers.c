@@ -16,7 +16,6 @@ struct container {
                       struct error *error);
     bool (*open)(struct arena *arena, const struct holding *holding, struct contents *contents,
                  struct error *error);
-    bool is_disc;
 };
 
 static bool require(bool is_recognised, struct error *error)
@@ -110,30 +109,35 @@ static bool refuse_unread(struct arena *arena, const struct holding *holding,
     return unread_refuse(arena, &holding->placed, error);
 }
 
-static const struct container image = {NULL, is_image, open_image, true};
+static const struct container image = {NULL, is_image, open_image};
 const struct container *const container_of_part = &image;
-static const struct container bundle = {NULL, is_bundle, open_bundle, false};
+static const struct container bundle = {NULL, is_bundle, open_bundle};
 const struct container *const container_of_bundle = &bundle;
 
 /* Signatures come before what has none, and an image that ends in a table before a lone one. */
 static const struct container *const containers[] = {
-    &(const struct container){NULL, is_zap, open_zap, false},
+    &(const struct container){NULL, is_zap, open_zap},
     &bundle,
     &(const struct container){.wrapper = &mds_wrapper},
     &(const struct container){.wrapper = &nrg_wrapper},
     &(const struct container){.wrapper = &chd_wrapper},
-    &(const struct container){NULL, is_ecm, open_image, true},
-    &(const struct container){NULL, is_pak, open_pak, false},
+    &(const struct container){NULL, is_ecm, open_image},
+    &(const struct container){NULL, is_pak, open_pak},
     &image,
     &(const struct container){.wrapper = &cue_wrapper},
     &(const struct container){.wrapper = &ccd_wrapper},
     &(const struct container){.wrapper = &toc_wrapper},
-    &(const struct container){NULL, is_unread, refuse_unread, false},
+    &(const struct container){NULL, is_unread, refuse_unread},
 };
 
 bool container_is_disc(const struct container *container)
 {
-    return container->wrapper || container->is_disc;
+    return container->wrapper || container_is_image(container);
+}
+
+bool container_is_image(const struct container *container)
+{
+    return container->open == open_image;
 }
 
 bool container_is_sheet(const struct container *container)

@@ -37,6 +37,8 @@ bool container_open(struct arena *arena, const struct container *container,
                     const struct holding *holding, struct contents *contents, struct error *error);
 
 bool container_is_disc(const struct container *container);
+/* Sectors with no table of tracks, plain or as ECM. */
+bool container_is_image(const struct container *container);
 bool container_is_sheet(const struct container *container);
 
 /* Adds the files beside a sheet that it names, and reads none of them. Fails only on a transient

@@ -58,7 +58,7 @@ static struct folder *open_file(const struct opening *opening, const char *place
         if (!resource || resource->format)
             return resource ? resource_folder_of_file(top, resource) : NULL;
     }
-    if ((!container || container_is_sheet(container) || container == container_of_part) &&
+    if ((!container || container_is_sheet(container) || container_is_image(container)) &&
         !find_parts(tree, container, &holding, error))
         return NULL;
     if (holding.sheet)
