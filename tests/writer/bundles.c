@@ -149,7 +149,8 @@ struct columns {
 
 static void add_block(struct columns *columns, const struct bundled *files, int count)
 {
-    static const char *const coders[] = {"\1\3\4\1\10", "\1\1\0", "\1\4\6\xF1\7\1", "\1\3\4\1\11", "\1\3\4\1\x5F"};
+    static const char *const coders[] = {"\1\3\4\1\10", "\1\1\0", "\1\4\6\xF1\7\1", "\1\3\4\1\11",
+                                         "\1\3\4\1\x5F"};
     struct bytes plain = {0};
     uint64_t size = 0;
     for (const struct bundled *file = files; file < files + count; file++) {

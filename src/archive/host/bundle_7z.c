@@ -1,5 +1,7 @@
 #include "archive/host/bundle_7z.h"
 
+#include "archive/host/bundle_decoder.h"
+
 #include <archive_entry.h>
 #include <errno.h>
 #include <locale.h>

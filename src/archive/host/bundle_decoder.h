@@ -2,6 +2,7 @@
 #ifndef ARCHIVE_HOST_BUNDLE_DECODER_H
 #define ARCHIVE_HOST_BUNDLE_DECODER_H
 
+#include "archive/host/bundle_index.h"
 #include "base/limits.h"
 #include "base/source.h"
 
@@ -9,15 +10,6 @@
 #include <pthread.h>
 
 enum { DECODER_STEP = 64 << 10 };
-
-enum decoder_kind {
-    DECODER_7Z,
-    /* These two read one member, from its local header. */
-    DECODER_ZIP_DEFLATE,
-    DECODER_ZIP_OTHER,
-};
-
-struct bundle_entry;
 
 struct decoder {
     struct archive *archive;

@@ -2,7 +2,15 @@
 #ifndef ARCHIVE_HOST_BUNDLE_INDEX_H
 #define ARCHIVE_HOST_BUNDLE_INDEX_H
 
-#include "archive/host/bundle_decoder.h"
+#include "base/limits.h"
+#include "base/source.h"
+
+enum decoder_kind {
+    DECODER_7Z,
+    /* These two read one member, from its local header. */
+    DECODER_ZIP_DEFLATE,
+    DECODER_ZIP_OTHER,
+};
 
 enum entry_type { ENTRY_FILE, ENTRY_FOLDER, ENTRY_SPECIAL };
 

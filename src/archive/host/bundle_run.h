@@ -2,7 +2,7 @@
 #ifndef ARCHIVE_HOST_BUNDLE_RUN_H
 #define ARCHIVE_HOST_BUNDLE_RUN_H
 
-#include "archive/host/bundle_index.h"
+#include "archive/host/bundle_decoder.h"
 #include "archive/host/spill.h"
 
 /* What all the bundles of a tree share. */
