@@ -235,6 +235,13 @@ DEFINE_TEST(a_zip_written_to_a_pipe_is_read_whatever_its_method)
     assert_bytes(read_at("a.dat"), file.bytes);
 }
 
+DEFINE_TEST(verify_finds_no_game_in_a_bundle_of_other_files)
+{
+    bytes_save(write_zip(&(struct bundled)TEXT("a.txt", "text"), 1), "shelf/a.zip");
+    assert_int_equal(run("edentool verify shelf/a.zip").status, 8);
+    assert_int_equal(run("edentool verify shelf").status, 8);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -250,6 +257,7 @@ int main(void)
         TEST(so_do_those_on_a_directory_and_on_the_search_for_a_disc),
         TEST(only_packed_files_need_room_and_a_lack_of_it_is_named),
         TEST(a_zip_written_to_a_pipe_is_read_whatever_its_method),
+        TEST(verify_finds_no_game_in_a_bundle_of_other_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

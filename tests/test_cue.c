@@ -95,12 +95,13 @@ DEFINE_TEST(a_bin_is_found_below_its_sheet_and_beside_the_target_of_a_link)
     assert_contains(refusal_of("rip/a.cue", NULL).text, "\"A.BIN\", but it cannot be reached");
 }
 
-DEFINE_TEST(prose_is_no_cue_sheet)
+DEFINE_TEST(prose_and_stray_downloads_are_plain_files)
 {
     bytes_save(bytes_of_text("File list follows\nTrack editor: press F1\nTrack 2 is Corsica\n"),
                "game/README");
+    assert_int_equal(run("gzip -k game/README").status, 0);
     open_path("game", NULL);
-    assert_string_equal(names_at(""), "README ");
+    assert_string_equal(names_at(""), "README README.gz ");
 }
 
 /* The sample disc, then music(10) as two tracks of 4 and 3 sectors with a gap of 3. */
@@ -319,7 +320,7 @@ int main(void)
         TEST(a_faulty_sheet_is_refused_by_name),
         TEST(a_cut_image_or_a_missing_track_is_named_and_spoils_nothing_else),
         TEST(a_bin_is_found_below_its_sheet_and_beside_the_target_of_a_link),
-        TEST(prose_is_no_cue_sheet),
+        TEST(prose_and_stray_downloads_are_plain_files),
         TEST(other_quote_marks_and_long_remarks_do_no_harm),
         TEST(a_lost_name_is_sought_under_the_sheets_own),
         TEST(renamed_tracks_keep_their_numbers),

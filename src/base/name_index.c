@@ -47,3 +47,9 @@ struct name_index name_index_find(struct name_index index, const char *name)
     const size_t count = count_before(index, name, true) - first;
     return (struct name_index){count ? index.items + first : NULL, count};
 }
+
+bool name_index_has_prefix(struct name_index index, const char *prefix)
+{
+    const size_t first = count_before(index, prefix, false);
+    return first < index.count && text_starts_folded(name_of(index.items[first]), prefix);
+}

@@ -15,4 +15,6 @@ struct name_index name_index_new(struct arena *arena, const void *items, size_t 
 /* The part of the index that has this name. */
 struct name_index name_index_find(struct name_index index, const char *name);
 
+bool name_index_has_prefix(struct name_index index, const char *prefix);
+
 #endif

@@ -7,6 +7,17 @@
 
 enum { INVALID_CODE = 0x110000 };
 
+static iconv_t open_converter(struct arena *arena, const char *to, const char *from)
+{
+    iconv_t converter = iconv_open(to, from);
+    if ((intptr_t)converter == -1) {
+        struct error error;
+        fail(&error, CAUSE_SYSTEM, "iconv cannot read %s as %s: %s", from, to, strerror(errno));
+        arena_abandon(arena, &error);
+    }
+    return converter;
+}
+
 /* A NUL becomes `for_nul`, or is dropped if that is NUL too. */
 static char *decode(struct arena *arena, struct span bytes, const char *encoding, char stand_in,
                     char for_nul)
@@ -14,12 +25,7 @@ static char *decode(struct arena *arena, struct span bytes, const char *encoding
     /* No input byte of the encodings in use becomes more than three of UTF-8. */
     size_t room = 3 * bytes.size;
     char *const text = ARENA_NEW(arena, char, room + 1);
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
-        struct error error;
-        fail(&error, CAUSE_SYSTEM, "iconv cannot read %s: %s", encoding, strerror(errno));
-        arena_abandon(arena, &error);
-    }
+    iconv_t converter = open_converter(arena, "UTF-8", encoding);
     char *in = (char *)bytes.data;
     char *out = text;
     size_t left = bytes.size;
@@ -42,6 +48,18 @@ static char *decode(struct arena *arena, struct span bytes, const char *encoding
 char *text_decode(struct arena *arena, struct span bytes, const char *encoding, char stand_in)
 {
     return decode(arena, bytes, encoding, stand_in, stand_in);
+}
+
+char *text_encode(struct arena *arena, const char *text, const char *encoding)
+{
+    size_t left = strlen(text);
+    size_t room = left;
+    char *const bytes = ARENA_NEW(arena, char, room + 1);
+    char *out = bytes;
+    iconv_t converter = open_converter(arena, encoding, "UTF-8");
+    const bool done = iconv(converter, (char **)&text, &left, &out, &room) == 0;
+    iconv_close(converter);
+    return done ? bytes : NULL;
 }
 
 char *text_decode_file(struct arena *arena, struct span bytes, const char *otherwise)

@@ -9,6 +9,9 @@
  * becomes `stand_in`. */
 char *text_decode(struct arena *arena, struct span bytes, const char *encoding, char stand_in);
 
+/* Into an encoding of one byte a character. NULL if that lacks one of them. */
+char *text_encode(struct arena *arena, const char *text, const char *encoding);
+
 /* A whole text file: in the encoding that its byte-order mark names, else in `otherwise`.
  * NULs are dropped, which removes padding and also reads Latin-1 text in UTF-16 that has no mark.
  */

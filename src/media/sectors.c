@@ -206,6 +206,13 @@ bool sectors_find(const struct source *source, struct span head, bool looks_furt
 {
     const uint32_t start =
         span_matches(head, 0, "RIFF", 4) && span_matches(head, 8, "CDXA", 4) ? CDXA_HEADER : 0;
+    /* One read serves every guess at the first sectors. If it fails, the one that needs it says so.
+     */
+    uint8_t near[CDXA_HEADER + (NEAR_SECTORS - 1) * SECTOR_RAW + TELLING_BYTES];
+    struct span longer;
+    if (looks_further && source->size > head.size &&
+        source_peek(source, 0, near, sizeof near, &longer, &(struct error){0}))
+        head = longer;
     /* The strongest sign comes first: at some offsets, sectors of two sizes line up. */
     struct search searches[] = {{.sectors = {source, start, SECTOR_RAW}, .head = head},
                                 {.sectors = {source, start, SECTOR_MODE2}, .head = head},

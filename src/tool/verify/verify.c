@@ -218,6 +218,13 @@ static void check_opened(struct verification *verification, struct place place,
     free(text);
 }
 
+/* Any other file that opens is a sign of the games in itself. */
+static bool is_general_archive(const char *name)
+{
+    const char *extension = strrchr(name, '.');
+    return extension && (strcasecmp(extension, ".zip") == 0 || strcasecmp(extension, ".7z") == 0);
+}
+
 static void walk(struct verification *verification, struct place place, const char *name,
                  struct eden_node *folder)
 {
@@ -248,8 +255,9 @@ static void walk(struct verification *verification, struct place place, const ch
         if (length > 2 && strcmp(stem + length - 2, ".d") == 0)
             stem[length - 2] = '\0';
         const enum eden_type type = eden_type(entry->node);
-        verification->has_found_any |=
-            type == EDEN_FOLDER ? strlen(stem) < length : type != EDEN_STORED;
+        verification->has_found_any |= type == EDEN_FOLDER
+                                           ? strlen(stem) < length && !is_general_archive(stem)
+                                           : type != EDEN_STORED;
         if (type == EDEN_FOLDER)
             walk(verification, (struct place){place.tally, path}, stem, entry->node);
         else
@@ -266,7 +274,8 @@ enum exit_status command_verify(const struct invocation *invocation)
     struct stat source;
     struct verification verification = {
         /* A source that is a file was recognised, or it would not have opened. */
-        .has_found_any = stat(invocation->source, &source) == 0 && !S_ISDIR(source.st_mode),
+        .has_found_any = stat(invocation->source, &source) == 0 && !S_ISDIR(source.st_mode) &&
+                         !is_general_archive(invocation->source),
         .report = cli_need(json_pack("{ss ss s[] so s{}}", "edentool", eden_version(), "result", "",
                                      "archives", "other_files", new_tally(), "layouts")),
     };

@@ -98,8 +98,9 @@ static bool open_image(struct arena *arena, const struct holding *holding,
 static bool is_unread(struct arena *arena, const struct holding *holding, struct ends ends,
                       struct error *error)
 {
-    (void)holding;
-    return require(unread_recognise(arena, ends), error);
+    /* In a game folder, a stray download is no fault of the game. */
+    return require((holding->is_source || !holding->is_on_host) && unread_recognise(arena, ends),
+                   error);
 }
 
 static bool refuse_unread(struct arena *arena, const struct holding *holding,

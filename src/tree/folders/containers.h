@@ -16,6 +16,7 @@ struct sheet {
 /* A file that may be a container, and where it lies. */
 struct holding {
     struct placed placed;
+    bool is_source;
     bool is_on_host; /* so that reading its end is cheap */
     bool ignore_crc;
     struct folder *scripts;    /* from scripts_new(), for the same `beside` */

@@ -46,6 +46,7 @@ static struct folder *open_file(const struct opening *opening, const char *place
     const struct source *file = opening->source.file;
     struct holding holding = {
         .placed = {opening->source.name, file, opening->beside, &tree->cache, &tree->unpacker},
+        .is_source = true,
         .is_on_host = true,
         .ignore_crc = tree->options.ignore_crc,
         .scripts = scripts_new(top, opening->beside)};
