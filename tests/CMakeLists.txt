@@ -13,7 +13,7 @@ if(EDEN_FUZZ)
     target_link_libraries(make_seeds PRIVATE targets)
     add_custom_target(fuzzers DEPENDS make_seeds)
     foreach(name pak lz77 zap bank pc_car psx_car pc_track psx_track nfs5_track sounds stereo tim xa iso cue scripts
-            ccd mds nrg toc zip 7z chd chd_hunk ecm car_layout track_layout)
+            ccd mds nrg toc zip 7z chd chd_hunk ecm str mdec car_layout track_layout)
         add_executable(fuzz_${name} fuzz/entry.c)
         target_compile_definitions(fuzz_${name} PRIVATE TARGET_NAME="${name}")
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

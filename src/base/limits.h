@@ -56,6 +56,12 @@ enum {
     /* Samples in a group, or streams in an XA file. */
     LIMIT_SOUNDS = 8192,
     LIMIT_SAMPLE_RATE = 192000,
+    /* A frame of a movie. The console shows 640 by 512, and reads 150 sectors a second. */
+    LIMIT_FRAME_SIDE = 1024,
+    LIMIT_FRAME_SECTORS = 256,
+    /* A whole CD at 30 frames a second has 144,000 frames, which are 15 GiB at 320 by 240. */
+    LIMIT_MOVIE_FRAMES = 300000,
+    LIMIT_MOVIE_GIB = 64,
     /* Scenes in one sub-block. */
     LIMIT_SCENES = 16,
     /* Records in one table of a model, and objects in a scene. Retail scenes have about 2,000. */

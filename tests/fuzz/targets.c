@@ -2,6 +2,7 @@
 
 #include "fuzz/targets_bundle.h"
 #include "fuzz/targets_chd.h"
+#include "fuzz/targets_movie.h"
 #include "fuzz/targets_rippers.h"
 #include "writer/media.h"
 #include "writer/models.h"
@@ -295,6 +296,8 @@ const struct target targets[] = {
     {"stereo", seed_stereo, stage_alone, "", 0},
     {"tim", seed_tim, stage_alone, "", 0},
     {"xa", seed_xa, stage_alone, "", 0},
+    {"str", seed_str, stage_alone, "", 0},
+    {"mdec", seed_mdec, stage_mdec, "", 0},
     {"iso", seed_iso, stage_alone, "", 0},
     {"cue", seed_cue, stage_cue, "", 0},
     {"ccd", seed_ripped, stage_ripped, "", RIPPER_CCD},

@@ -41,9 +41,12 @@ static void add_member(struct folder *folder, struct member *member, struct list
     if (member->folder) {
         node = &catalog_folder_new(folder, item->name, member->folder)->node;
     } else if (member->file) {
+        const struct sound music = {.data = member->file,
+                                    .rate = CD_RATE,
+                                    .channels = CD_CHANNELS,
+                                    .tags = member->tags ? *member->tags : (struct tags){0}};
         const struct source *bytes =
-            member->is_cd_audio ? wav_wrap(&folder->arena, member->file, CD_RATE, CD_CHANNELS)
-                                : member->file;
+            member->is_cd_audio ? wav_wrap(&folder->arena, &music) : member->file;
         item->stored = stored_new(folder, bytes, member->problem);
         node =
             stored_file_of(folder, member->is_cd_audio ? EDEN_DECODED : EDEN_STORED, item->stored);

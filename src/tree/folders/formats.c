@@ -14,7 +14,7 @@ static const struct format formats[] = {
     {"tim", tim_probe, tim_decode, .yields[ITEM_PICTURE] = true},
     {"vag", vag_probe, vag_decode, .streams = true, .yields[ITEM_SOUND] = true},
     {"cd_stream", stream_probe, stream_decode, .streams = true,
-     .yields = {[ITEM_MOVIE] = true, [ITEM_SOUND] = true}, .has_folder = true},
+     .yields = {[ITEM_VIDEO] = true, [ITEM_MOVIE] = true, [ITEM_SOUND] = true}, .has_folder = true},
 };
 
 const struct format *formats_identify(struct probe *probe)
