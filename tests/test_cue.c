@@ -95,12 +95,13 @@ DEFINE_TEST(a_bin_is_found_below_its_sheet_and_beside_the_target_of_a_link)
     assert_contains(refusal_of("rip/a.cue", NULL).text, "\"A.BIN\", but it cannot be reached");
 }
 
-DEFINE_TEST(prose_is_no_cue_sheet)
+DEFINE_TEST(prose_and_stray_downloads_are_plain_files)
 {
     bytes_save(bytes_of_text("File list follows\nTrack editor: press F1\nTrack 2 is Corsica\n"),
                "game/README");
+    assert_int_equal(run("gzip -k game/README").status, 0);
     open_path("game", NULL);
-    assert_string_equal(names_at(""), "README ");
+    assert_string_equal(names_at(""), "README README.gz ");
 }
 
 /* The sample disc, then music(10) as two tracks of 4 and 3 sectors with a gap of 3. */
@@ -237,14 +238,6 @@ DEFINE_TEST(motorola_samples_are_swapped_at_any_offset)
     }
 }
 
-static void save_music(const char *path, int format, int rate)
-{
-    SF_INFO info = {.samplerate = rate, .channels = 2, .format = format | SF_FORMAT_PCM_16};
-    SNDFILE *file = sf_open(path, SFM_WRITE, &info);
-    assert_int_equal(sf_writef_short(file, (const short *)music(10).data, 5880), 5880);
-    sf_close(file);
-}
-
 DEFINE_TEST(music_files_give_the_tracks_of_a_bin)
 {
     static const int formats[] = {SF_FORMAT_WAV, SF_FORMAT_AIFF, SF_FORMAT_FLAC};
@@ -296,6 +289,29 @@ DEFINE_TEST(a_disc_has_99_tracks_at_most)
     assert_contains(refusal_of("game.cue", NULL).text, "limit of 99 tracks");
 }
 
+DEFINE_TEST(a_name_in_utf8_is_found_though_cp1252_lacks_its_bytes)
+{
+    bytes_save(music(10), "Ралли с яА .bin");
+    bytes_save(music(3), "Ралли я сА .bin");
+    open_sheet("FILE \"Ралли с яА .BIN\" BINARY\nTRACK 01 AUDIO\nINDEX 01 0:0:0\n");
+    assert_track("cd_audio/track_01.wav", 0, 10);
+}
+
+DEFINE_TEST(a_sequel_is_not_taken_for_a_missing_track)
+{
+    static const char rows[] =
+        "FILE game.bin BINARY\n" DATA_ROWS "FILE \"%s\" BINARY\nTRACK 02 AUDIO\nINDEX 01 0:0:0\n";
+    bytes_save(sample_disc(DISC_MODE2, false), "game.bin");
+    bytes_save(music(10), "game 2.bin");
+    open_sheet(writer_format(rows, "old 2.bin"));
+    assert_track("cd_audio/track_02.wav", 0, 10);
+    open_sheet(writer_format(rows, "game Track 2.bin"));
+    assert_contains(text_at("cd_audio/track_02.wav.error.txt"), "game Track 2.bin");
+    bytes_save(bytes_of_text("FILE \"game 2.bin\" BINARY\n" DATA_ROWS), "game 2.cue");
+    open_sheet(writer_format(rows, "old 2.bin"));
+    assert_contains(text_at("cd_audio/track_02.wav.error.txt"), "old 2.bin");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -304,7 +320,7 @@ int main(void)
         TEST(a_faulty_sheet_is_refused_by_name),
         TEST(a_cut_image_or_a_missing_track_is_named_and_spoils_nothing_else),
         TEST(a_bin_is_found_below_its_sheet_and_beside_the_target_of_a_link),
-        TEST(prose_is_no_cue_sheet),
+        TEST(prose_and_stray_downloads_are_plain_files),
         TEST(other_quote_marks_and_long_remarks_do_no_harm),
         TEST(a_lost_name_is_sought_under_the_sheets_own),
         TEST(renamed_tracks_keep_their_numbers),
@@ -314,6 +330,8 @@ int main(void)
         TEST(music_files_give_the_tracks_of_a_bin),
         TEST(a_folder_lists_a_disc_once_and_a_bin_finds_its_sheet),
         TEST(a_disc_has_99_tracks_at_most),
+        TEST(a_name_in_utf8_is_found_though_cp1252_lacks_its_bytes),
+        TEST(a_sequel_is_not_taken_for_a_missing_track),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -137,7 +137,7 @@ DEFINE_TEST(movies_are_rewrapped_as_raw_sectors)
     put_xa_sector(&movie, &(struct rng){1}, 0, XA_STEREO);
     put_video_sector(&movie, 0);
     open_bytes("a.str", movie, NULL);
-    assert_string_equal(names_at(""), "raw.bin info.json movie.str sample_000.wav ");
+    assert_string_equal(names_at(""), "raw.bin info.json movie.avi movie.str sample_000.wav ");
     struct bytes wanted = make_sectors_raw(movie);
     wanted.data[2352 + 14] = 1;
     assert_bytes(read_at("movie.str"), wanted);
@@ -264,7 +264,8 @@ DEFINE_TEST(streams_are_found_after_blank_or_odd_sectors)
                                       after(copied, make_sectors_raw(mode2))};
         for (size_t k = 0; k < LENGTH_OF(forms); k++) {
             assert_bytes(sound_of(forms[k]), wanted);
-            assert_string_equal(names_at(""), "raw.bin info.json movie.str sample_000.wav ");
+            assert_string_equal(names_at(""),
+                                "raw.bin info.json movie.avi movie.str sample_000.wav ");
         }
         open_bytes("a.str", after(bytes_of(lead.data, counts[i] * 2048), plain), NULL);
         assert_int_equal(read_at("movie.str").size, (counts[i] + 3) * 2352);
@@ -307,7 +308,7 @@ DEFINE_TEST(video_is_told_by_what_its_sectors_hold)
         set_number(&file, 10, 2, types[i]);
         file.data[2] = 0x64;
         open_bytes("a.str", file, NULL);
-        assert_string_equal(names_at(""), "raw.bin info.json movie.str ");
+        assert_string_equal(names_at(""), "raw.bin info.json movie.avi movie.str ");
     }
     struct bytes subtitled = xa_of(1, 1);
     put_video_sector(&subtitled, 0);
@@ -353,6 +354,16 @@ DEFINE_TEST(executable_headers_become_json)
     assert_contains(text_at("CUT.EXE.error.txt"), "cut short");
 }
 
+DEFINE_TEST(a_vag_of_the_vita_is_refused_only_if_it_needs_the_later_filters)
+{
+    const struct bytes file = random_vag(1, 300);
+    const struct bytes wanted = sound_of(file);
+    memcpy(file.data + 4, "\0\2\0\1", 4);
+    assert_bytes(sound_of(file), wanted);
+    file.data[48 + 16 * 3] = 0x74;
+    assert_refused(file, "HEVAG");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -369,6 +380,7 @@ int main(void)
         TEST(video_is_told_by_what_its_sectors_hold),
         TEST(other_files_are_only_sampled),
         TEST(executable_headers_become_json),
+        TEST(a_vag_of_the_vita_is_refused_only_if_it_needs_the_later_filters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
