@@ -213,7 +213,8 @@ EDEN_API bool eden_edits_finish(struct eden_edits *edits, const char *name,
 
 /* Opens the first output, or the folder of outputs, as written at `path`, and fails unless it shows
  * the edits. */
-EDEN_API bool eden_edits_check(struct eden_edits *edits, const char *path, struct eden_error *error);
+EDEN_API bool eden_edits_check(struct eden_edits *edits, const char *path,
+                               struct eden_error *error);
 
 /* Before eden_close(), and after closing the files of its outputs. */
 EDEN_API void eden_edits_free(struct eden_edits *edits);

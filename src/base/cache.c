@@ -67,6 +67,16 @@ struct cache_value *cache_acquire(struct cache *cache, struct cache_slot *slot, 
     return value;
 }
 
+struct cache_value *cache_acquire_if_held(struct cache *cache, struct cache_slot *slot)
+{
+    pthread_mutex_lock(&cache->lock);
+    struct cache_value *value = slot->value;
+    if (value && slot->pins++ == 0)
+        leave_ring(slot);
+    pthread_mutex_unlock(&cache->lock);
+    return value;
+}
+
 void cache_release(struct cache *cache, struct cache_slot *slot)
 {
     pthread_mutex_lock(&cache->lock);

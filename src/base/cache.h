@@ -42,6 +42,8 @@ void cache_init(struct cache *cache, size_t budget);
 /* The slot's value, pinned until cache_release(); or NULL. A maker may acquire other slots. */
 struct cache_value *cache_acquire(struct cache *cache, struct cache_slot *slot, cache_maker *make,
                                   void *context, struct error *error);
+/* The same, but NULL unless the value is already there. */
+struct cache_value *cache_acquire_if_held(struct cache *cache, struct cache_slot *slot);
 void cache_release(struct cache *cache, struct cache_slot *slot);
 
 /* Releases, and frees the value at once unless it is pinned elsewhere. */

@@ -33,8 +33,7 @@ const char *cause_name(enum cause cause)
         [CAUSE_TRUNCATED] = "truncated", [CAUSE_MALFORMED] = "malformed",
         [CAUSE_VERSION] = "version",     [CAUSE_UNRESOLVED] = "unresolved",
         [CAUSE_MISSING] = "missing",     [CAUSE_SKIPPED] = "skipped",
-        [CAUSE_LIMIT] = "limit",
-        [CAUSE_EDIT] = "edit",
+        [CAUSE_LIMIT] = "limit",         [CAUSE_EDIT] = "edit",
     };
     return names[cause];
 }

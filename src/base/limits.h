@@ -5,6 +5,9 @@
 enum {
     /* One sub-block, ZAP entry or loose resource in memory. A retail track bank is 2.8 MB. */
     LIMIT_UNPACKED_BYTES = 64 << 20,
+    /* One edited file, such as a PAK for a disc, and all of them together. */
+    LIMIT_EDIT_BYTES = 240 << 20,
+    LIMIT_EDITS_GIB = 4,
     /* Everything that one decode allocates, and one generated file. */
     LIMIT_DECODE_BYTES = 256 << 20,
     /* Retail blocks hold under ten. */

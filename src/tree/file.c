@@ -30,6 +30,29 @@ uint64_t file_size(const struct eden_file *file)
     return file->content.stream ? file->content.stream->size : file->content.bytes.size;
 }
 
+bool file_matches(const struct eden_file *file, const struct source *bytes, bool *is_same,
+                  struct error *error)
+{
+    enum { PIECE_BYTES = 64 << 10 };
+    uint8_t theirs[PIECE_BYTES];
+    uint8_t streamed[PIECE_BYTES];
+    const struct content *content = &file->content;
+    uint64_t at = 0;
+    *is_same = false;
+    if (file_size(file) != bytes->size)
+        return true;
+    for (; at < bytes->size; at += PIECE_BYTES) {
+        const size_t length = min_size(bytes->size - at, PIECE_BYTES);
+        if (!source_read(bytes, at, theirs, length, error) ||
+            (content->stream && !source_read(content->stream, at, streamed, length, error)))
+            return false;
+        if (memcmp(theirs, content->stream ? streamed : content->bytes.data + at, length) != 0)
+            return true;
+    }
+    *is_same = true;
+    return true;
+}
+
 static void close_file(struct eden_file *file, void (*release)(struct cache *, struct cache_slot *))
 {
     struct eden_tree *tree = file->node->node.tree;

@@ -15,6 +15,10 @@ struct eden_file {
 struct eden_file *file_open(struct file *node, struct error *error);
 uint64_t file_size(const struct eden_file *file);
 
+/* Whether the file has exactly these bytes. */
+bool file_matches(const struct eden_file *file, const struct source *bytes, bool *is_same,
+                  struct error *error);
+
 void file_close(struct eden_file *file);
 /* Closes a file that the reader has copied, and evicts its content. */
 void file_discard(struct eden_file *file);

@@ -78,6 +78,8 @@ static void remember_name(struct folder *folder, const char *name, struct eden_n
     }
     *find_slot(folder->names, folder->name_capacity, name) = (struct name_slot){name, node, 0};
     folder->name_count++;
+    if (node->type == EDEN_FOLDER)
+        ((struct folder *)node)->name = name;
 }
 
 bool folder_has(const struct folder *folder, const char *name)

@@ -33,6 +33,7 @@ struct folder {
     struct folder *parent;
     /* Runs as an arena job. If the source is at fault, the folder then holds only error.txt. */
     bool (*fill)(struct folder *folder, struct error *error);
+    const char *name;  /* in its parent */
     const char *place; /* its name in error.txt */
     /* Whether a name in it could end in this extension. NULL if any could. */
     bool (*may_hold)(const struct folder *folder, const char *extension);
@@ -73,7 +74,8 @@ struct eden_tree {
     struct read_ahead *read_ahead;
     struct folder top; /* holds the root, and is never listed */
     struct folder *root;
-    struct members parts; /* if the source is a cue sheet, the files that it names */
+    struct stored *loose_source; /* if the source is a loose file */
+    struct members parts;        /* if the source is a cue sheet, the files that it names */
     atomic_uint_least64_t node_count, last_id;
     pthread_mutex_t lock;  /* guards `filled` and `open_files` */
     struct folder *filled; /* the folders whose arenas are in use, newest first */

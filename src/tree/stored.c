@@ -81,12 +81,12 @@ struct stored *stored_new(struct folder *folder, const struct source *origin,
                           const struct error *problem)
 {
     struct stored *stored = ARENA_NEW(&folder->arena, struct stored, 1);
-    *stored = (struct stored){{.size = origin->size, .read = read_stored},
-                              origin,
-                              problem,
-                              &folder->node.tree->cache,
-                              {0},
-                              folder->stored};
+    *stored = (struct stored){.source = {.size = origin->size, .read = read_stored},
+                              .origin = origin,
+                              .problem = problem,
+                              .cache = &folder->node.tree->cache,
+                              .next = folder->stored,
+                              .folder = folder};
     folder->stored = stored;
     return stored;
 }
@@ -98,6 +98,24 @@ static bool open_stored(struct file *file, struct content *content, struct error
         return stored_hold(stored, content, error);
     *content = (struct content){.stream = stored->origin};
     return check_intact(stored, error);
+}
+
+bool stored_contains(struct stored *stored, const uint8_t *byte)
+{
+    const struct blob *blob =
+        (const struct blob *)cache_acquire_if_held(stored->cache, &stored->slot);
+    if (!blob)
+        return false;
+    const bool is_inside = (uintptr_t)byte - (uintptr_t)blob->buffer.data < blob->buffer.size;
+    cache_release(stored->cache, &stored->slot);
+    return is_inside;
+}
+
+struct stored *stored_of_node(const struct eden_node *node)
+{
+    return ((const struct file *)node)->open == open_stored
+               ? ((const struct stored_node *)node)->stored
+               : NULL;
 }
 
 struct eden_node *stored_file_of(struct folder *parent, enum eden_type type, struct stored *stored)

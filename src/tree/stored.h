@@ -26,6 +26,11 @@ struct stored {
     struct cache *cache;
     struct cache_slot slot;
     struct stored *next; /* of the same folder */
+    /* For repacking: where it lies. `name` is its file's in `folder`, and NULL for a sub-block. */
+    const struct folder *folder;
+    const char *name;
+    uint64_t place;
+    bool is_editable;
 };
 
 struct stored *stored_new(struct folder *folder, const struct source *origin,
@@ -33,6 +38,12 @@ struct stored *stored_new(struct folder *folder, const struct source *origin,
 
 /* Loads all the bytes into the cache, pinned by `content->pin`. */
 bool stored_hold(struct stored *stored, struct content *content, struct error *error);
+
+/* Whether this byte is one of those that are now held. */
+bool stored_contains(struct stored *stored, const uint8_t *byte);
+
+/* NULL for a file of another kind. */
+struct stored *stored_of_node(const struct eden_node *node);
 
 struct eden_node *stored_file(struct folder *parent, enum eden_type type,
                               const struct source *source);

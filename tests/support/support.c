@@ -45,6 +45,11 @@ void close_tree(void)
     tree = NULL;
 }
 
+struct eden_tree *open_tree(void)
+{
+    return tree;
+}
+
 struct eden_tree *open_path(const char *path, const char *options)
 {
     struct eden_error error;

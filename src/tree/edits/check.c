@@ -23,7 +23,8 @@ static bool find_written(struct arena *arena, const struct checking *checking, c
         }
     }
     return place_find(arena, checking->written, path, node, &bare_path, error) &&
-           ((*node && (*node)->type != EDEN_FOLDER) || fail(error, CAUSE_EDIT, "it has no %s", path));
+           ((*node && (*node)->type != EDEN_FOLDER) ||
+            fail(error, CAUSE_EDIT, "it has no %s", path));
 }
 
 static bool check_bytes(struct eden_node *node, const struct source *meant, struct error *error)

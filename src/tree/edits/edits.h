@@ -40,7 +40,7 @@ struct eden_edits {
     struct change *offered;
     uint64_t offered_bytes;
 
-    struct folder shelf; /* never listed; its arena holds the rest, and the outputs' nodes */
+    struct folder shelf;     /* never listed; its arena holds the rest, and the outputs' nodes */
     struct change **changes; /* by path */
     struct renewal *renewals;
     struct eden_output *outputs;

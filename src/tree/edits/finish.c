@@ -107,7 +107,8 @@ static bool write_disc(const struct finishing *finishing, const struct container
     struct arena *arena = &edits->shelf.arena;
     const struct stored *file = disc->holding.stored;
     if (file && place_container(file))
-        return fail(error, CAUSE_EDIT, "%s lies in a disc within an archive; take that disc out first",
+        return fail(error, CAUSE_EDIT,
+                    "%s lies in a disc within an archive; take that disc out first",
                     replacements[0].name);
     const char *path = file ? place_path(arena, file) : finishing->name;
     const char *sheet = with_extension(arena, path, ".cue");
@@ -121,7 +122,8 @@ static bool write_disc(const struct finishing *finishing, const struct container
     if (!made.sheet)
         sheet = file ? with_extension(arena, path, ".iso") : path;
     else if (!file && text_compare_folded(sheet, path) != 0)
-        return fail(error, CAUSE_EDIT, "a disc is written as a cue sheet and a bin; call it %s", sheet);
+        return fail(error, CAUSE_EDIT, "a disc is written as a cue sheet and a bin; call it %s",
+                    sheet);
     if (file)
         *ARENA_PUSH(arena, edits->moves, edits->move_count) =
             (struct move){arena_format(arena, "%s/", place_path_of_folder(arena, &disc->folder)),
@@ -153,17 +155,19 @@ static bool rewrite(const struct finishing *finishing, const struct container_fo
     }
     for (size_t i = 0; file && i < edits->renewal_count; i++)
         if (edits->renewals[i].stored == file)
-            return fail(error, CAUSE_EDIT, "%s and %s, which lies in it, have both changed; remove one",
+            return fail(error, CAUSE_EDIT,
+                        "%s and %s, which lies in it, have both changed; remove one",
                         edits->renewals[i].name, replacements[0].name);
     const struct contents *contents = &container->contents;
     const char *place = container->folder.place;
     const struct source *bytes = NULL;
     if (contents->form == CONTENTS_DISC)
         return write_disc(finishing, container, replacements, count, error);
-    if (!(contents->form == CONTENTS_PAK ? pak_rewrite(arena, place, &contents->pak, replacements,
-                                                       count, &bytes, &edits->report, error)
-                                         : zap_rewrite(arena, place, contents->catalog, replacements,
-                                                       count, &bytes, &edits->report, error)))
+    if (!(contents->form == CONTENTS_PAK
+              ? pak_rewrite(arena, place, &contents->pak, replacements, count, &bytes,
+                            &edits->report, error)
+              : zap_rewrite(arena, place, contents->catalog, replacements, count, &bytes,
+                            &edits->report, error)))
         return false;
     if (!file)
         return add_output(edits, finishing->name, bytes, container->folder.node.is_private, error);
@@ -190,8 +194,8 @@ static bool write_loose(const struct finishing *finishing, const struct renewal 
     struct eden_edits *edits = finishing->edits;
     const struct stored *stored = renewal->stored;
     if (stored == edits->tree->loose_source)
-        return add_output(edits, finishing->name, renewal->bytes, edits->tree->root->node.is_private,
-                          error);
+        return add_output(edits, finishing->name, renewal->bytes,
+                          edits->tree->root->node.is_private, error);
     for (const struct folder *folder = stored->folder; folder->parent != folder;
          folder = folder->parent)
         if (container_folder_of(folder))
@@ -231,14 +235,15 @@ bool eden_edits_finish(struct eden_edits *edits, const char *name, struct eden_r
         return api_refuse(error, EDEN_BAD_OPTION, "these edits are already finished");
     edits->is_finished = true;
     snprintf(edits->name, sizeof edits->name, "%s", name);
-    if (!arena_run(&edits->shelf.arena, finish_job, &(struct finishing){edits, edits->name}, &inner))
+    if (!arena_run(&edits->shelf.arena, finish_job, &(struct finishing){edits, edits->name},
+                   &inner))
         return api_fail(error, &inner);
     const struct container_folder *root = container_folder_of(edits->tree->root);
-    *repacked = (struct eden_repacked){
-        .is_folder = root ? root->contents.form == CONTENTS_FOLDER : !edits->tree->loose_source,
-        .outputs = edits->outputs,
-        .output_count = edits->output_count,
-        .notes = edits->report.notes,
-        .note_count = edits->report.note_count};
+    *repacked = (struct eden_repacked){.is_folder = root ? root->contents.form == CONTENTS_FOLDER
+                                                         : !edits->tree->loose_source,
+                                       .outputs = edits->outputs,
+                                       .output_count = edits->output_count,
+                                       .notes = edits->report.notes,
+                                       .note_count = edits->report.note_count};
     return true;
 }

@@ -79,7 +79,8 @@ static bool compare_job(struct arena *scratch, void *context, struct error *erro
     struct comparison *job = context;
     const struct derived *served = &job->served;
     return served->type->image
-               ? picture_differs(scratch, served->type->image(served), job->file, &job->differs, error)
+               ? picture_differs(scratch, served->type->image(served), job->file, &job->differs,
+                                 error)
                : sound_differs(scratch, &served->decoded->asset.sounds[served->index], job->file,
                                &job->differs, error);
 }
@@ -112,8 +113,8 @@ static bool judge_derived(struct arena *arena, struct offer *offer, struct error
     if (type->image || type->item == ITEM_SOUND) {
         struct change *change = offer->change;
         bool differs = false;
-        if (!load(arena, offer, error) ||
-            !offer_compare(&offer->served->node->node, change->file, &differs, &change->home, error))
+        if (!load(arena, offer, error) || !offer_compare(&offer->served->node->node, change->file,
+                                                         &differs, &change->home, error))
             return false;
         change->stored = change->home->raw;
         offer->verdict = differs ? EDEN_CHANGED : EDEN_UNCHANGED;
@@ -196,14 +197,15 @@ static bool keep(struct eden_edits *edits, struct change *change, struct arena a
 bool eden_edits_offer(struct eden_edits *edits, const char *path, int descriptor,
                       enum eden_verdict *verdict, struct eden_error *error)
 {
-    struct offer offer = {.edits = edits, .path = path, .descriptor = descriptor, .verdict = EDEN_STRAY};
+    struct offer offer = {
+        .edits = edits, .path = path, .descriptor = descriptor, .verdict = EDEN_STRAY};
     struct arena arena = {0};
     struct error inner;
     bool done = arena_run(&arena, offer_job, &offer, &inner);
     if (offer.served)
         file_discard(offer.served);
-    const bool is_kept = done && offer.verdict == EDEN_CHANGED &&
-                         (done = keep(edits, offer.change, arena, &inner));
+    const bool is_kept =
+        done && offer.verdict == EDEN_CHANGED && (done = keep(edits, offer.change, arena, &inner));
     if (!is_kept)
         arena_free(&arena);
     *verdict = offer.verdict;

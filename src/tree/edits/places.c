@@ -66,9 +66,7 @@ const char *place_path_of_folder(struct arena *arena, const struct folder *folde
 {
     if (!folder->parent || folder->parent == folder)
         return "";
-    return join(arena, place_path_of_folder(arena, folder->parent),
-                folder_name_of(folder_latest(folder->parent),
-                               folder->original ? &folder->original->node : &folder->node));
+    return join(arena, place_path_of_folder(arena, folder->parent), folder->name);
 }
 
 const char *place_path(struct arena *arena, const struct stored *stored)

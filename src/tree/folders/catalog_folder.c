@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "export/wav.h"
+#include "tree/fill.h"
 #include "tree/folders/census.h"
 #include "tree/folders/lone_disc.h"
 #include "tree/folders/pak_folder.h"
@@ -57,6 +58,11 @@ static void add_member(struct folder *folder, struct member *member, struct list
     }
     node->identity = member->identity;
     item->name = folder_add(folder, item->name, node);
+    if (item->stored) {
+        item->stored->name = item->name;
+        item->stored->place = member->place;
+        item->stored->is_editable = !member->is_cd_audio;
+    }
     mark_entries(folder, folder->count - 1, member->is_private,
                  member->problem && error_is_transient(member->problem));
 }
@@ -75,9 +81,10 @@ static bool add_derived(struct folder *folder, const struct listed *item,
             resource_add_beside(folder, item->name, resource);
         return resource != NULL;
     }
+    struct holding holding = counted->holding;
+    holding.stored = item->stored;
     struct eden_node *node =
-        &container_folder_new(folder, item->name, counted->container, &counted->holding, NULL)
-             ->node;
+        &container_folder_new(folder, item->name, counted->container, &holding, NULL)->node;
     node->is_private |= counted->is_private;
     if (counted->is_repeat)
         folder_add_unlisted(folder, name_beside(folder, item, ".d"), node);
@@ -159,14 +166,6 @@ struct folder *catalog_folder_new(struct folder *parent, const char *place,
     return &self->folder;
 }
 
-struct container_folder {
-    struct folder folder;
-    const struct container *container;
-    struct holding holding;
-    struct contents contents;
-    bool is_open; /* from the start, so that `contents` lies in another arena */
-};
-
 static bool fill_container(struct folder *folder, struct error *error)
 {
     struct container_folder *self = (struct container_folder *)folder;
@@ -191,4 +190,10 @@ struct folder *container_folder_new(struct folder *parent, const char *place,
     if (contents)
         self->contents = *contents;
     return &self->folder;
+}
+
+const struct container_folder *container_folder_of(const struct folder *folder)
+{
+    return folder->fill == fill_container ? (const struct container_folder *)folder_latest(folder)
+                                          : NULL;
 }

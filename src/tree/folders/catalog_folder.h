@@ -11,6 +11,17 @@
 struct folder *catalog_folder_new(struct folder *parent, const char *place,
                                   const struct catalog *catalog);
 
+struct container_folder {
+    struct folder folder;
+    const struct container *container;
+    struct holding holding;
+    struct contents contents;
+    bool is_open; /* from the start, so that `contents` lies in another arena */
+};
+
+/* NULL for a folder of another kind. */
+const struct container_folder *container_folder_of(const struct folder *folder);
+
 /* If `contents` is NULL, the container is opened when the folder is first listed. */
 struct folder *container_folder_new(struct folder *parent, const char *place,
                                     const struct container *container,

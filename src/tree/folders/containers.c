@@ -35,6 +35,7 @@ static bool is_zap(struct arena *arena, const struct holding *holding, struct en
 static bool open_zap(struct arena *arena, const struct holding *holding, struct contents *contents,
                      struct error *error)
 {
+    contents->form = CONTENTS_ZAP;
     return zap_open(arena, holding->placed.file, &contents->catalog, error);
 }
 
@@ -55,6 +56,7 @@ static bool open_bundle(struct arena *arena, const struct holding *holding,
 static bool open_pak(struct arena *arena, const struct holding *holding, struct contents *contents,
                      struct error *error)
 {
+    contents->form = CONTENTS_PAK;
     return pak_open(arena, holding->placed.file, holding->ignore_crc, &contents->pak, error);
 }
 
@@ -149,7 +151,8 @@ bool container_is_sheet(const struct container *container)
 bool container_open(struct arena *arena, const struct container *container,
                     const struct holding *holding, struct contents *contents, struct error *error)
 {
-    *contents = (struct contents){0};
+    *contents =
+        (struct contents){.form = container_is_disc(container) ? CONTENTS_DISC : CONTENTS_FOLDER};
     return container->wrapper
                ? disc_open(arena, container->wrapper, &holding->placed, &contents->catalog, error)
                : container->open(arena, holding, contents, error);

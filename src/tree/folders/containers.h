@@ -16,6 +16,7 @@ struct sheet {
 /* A file that may be a container, and where it lies. */
 struct holding {
     struct placed placed;
+    struct stored *stored; /* the file in the tree; NULL for the source */
     bool is_source;
     bool is_on_host; /* so that reading its end is cheap */
     bool ignore_crc;
@@ -23,8 +24,9 @@ struct holding {
     const struct sheet *sheet; /* that names it, or NULL */
 };
 
-/* Either a PAK or a folder of files. */
+/* Either a PAK or a catalog of files. */
 struct contents {
+    enum { CONTENTS_FOLDER, CONTENTS_PAK, CONTENTS_ZAP, CONTENTS_DISC } form;
     struct pak pak;
     const struct catalog *catalog;
 };

@@ -232,11 +232,12 @@ static const struct source *stream_sound(const struct derived *file)
 /* The first row for each kind of item is its main file. */
 const struct derived_type derived_types[] = {
     {ITEM_RESOURCE, "info", ".json", name_plain, .make = make_info, .is_info = true},
-    {ITEM_PICTURE, NULL, ".png", name_picture, is_full_size, size_picture, .make = make_picture},
+    {ITEM_PICTURE, NULL, ".png", name_picture, is_full_size, size_picture, .make = make_picture,
+     .image = picture_of},
     {ITEM_PICTURE, NULL, ".png", name_picture, is_mip, size_picture, .make = make_picture,
-     .listing = LISTED_MIPS},
+     .image = picture_of, .listing = LISTED_MIPS},
     {ITEM_PICTURE, NULL, ".png", name_picture, is_variant, size_picture, .make = make_picture,
-     .listing = LISTED_VARIANTS},
+     .image = picture_of, .listing = LISTED_VARIANTS},
     {ITEM_VIDEO, "movie", ".avi", name_plain, .size = size_stream, .stream = stream_video},
     /* Its size is known only after reading every frame, which no listing should wait for. */
     {ITEM_VIDEO, "frames", ".json", name_plain, .make = make_frame_check, .listing = UNLISTED,
@@ -248,7 +249,7 @@ const struct derived_type derived_types[] = {
     {ITEM_MODEL, "model", ".glb", name_model, has_scene, .make = make_glb},
     {ITEM_MODEL, "preview", ".png", name_model, has_scene, size_preview, .make = make_preview},
     {ITEM_MODEL, NULL, ".png", name_atlas, has_atlas, size_atlas, .make = make_atlas,
-     .listing = LISTED_TEXTURES},
+     .image = atlas_of, .listing = LISTED_TEXTURES},
 };
 
 const size_t derived_type_count = COUNT_OF(derived_types);

@@ -31,6 +31,8 @@ struct derived_type {
      * source that lives as long as `decoded`. `make` fails only on a transient error. */
     bool (*make)(struct buffer *out, const struct derived *file, struct error *error);
     const struct source *(*stream)(const struct derived *file);
+    /* For a PNG that shows stored pixels, and so can be put back. */
+    const struct image *(*image)(const struct derived *file);
     enum listing listing;
     bool is_info;
 };

@@ -56,6 +56,23 @@ static bool open_streamed(struct file *file, struct content *content, struct err
     return true;
 }
 
+bool derived_node_origin(const struct eden_node *node, struct resource **resource,
+                         const struct derived_type **type, size_t *index)
+{
+    const struct derived_node *derived = (const struct derived_node *)node;
+    if (derived->file.open != open_made && derived->file.open != open_streamed)
+        return false;
+    *resource = derived->resource;
+    *type = derived->type;
+    *index = derived->index;
+    return true;
+}
+
+bool derived_node_acquire(const struct eden_node *node, struct derived *file, struct error *error)
+{
+    return acquire((const struct derived_node *)node, file, error);
+}
+
 struct eden_node *derived_node_new(struct folder *parent, struct resource *resource,
                                    const struct decoded *decoded, const struct derived_type *type,
                                    size_t index)

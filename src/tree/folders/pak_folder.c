@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "media/labels.h"
+#include "repack/archives.h"
 #include "tree/folders/detail_levels.h"
 #include "tree/folders/layouts.h"
 #include "tree/folders/pak_labels.h"
@@ -130,6 +131,8 @@ static bool probe_block(struct folder *folder, struct archive_info *info, struct
         *resource = (struct resource){.raw = stored_new(folder, &record->unpacked, record->problem),
                                       .block = block,
                                       .record = record};
+        resource->raw->place = pak_place(block->number, i);
+        resource->raw->is_editable = true;
         if (!resource_probe(resource, &record->unpacked, bytes, &head, error))
             return false;
         info->votes[resource->probe.platform]++;

@@ -54,8 +54,11 @@ static struct folder *open_file(const struct opening *opening, const char *place
     if (!containers_identify(&holding, &container, error))
         return NULL;
     if (!container) {
-        struct resource *resource =
-            resource_of_file(top, place, stored_new(top, file, NULL), error);
+        struct stored *stored = stored_new(top, file, NULL);
+        struct resource *resource = resource_of_file(top, place, stored, error);
+        stored->name = "raw.bin";
+        stored->is_editable = true;
+        tree->loose_source = resource && resource->format ? stored : NULL;
         if (!resource || resource->format)
             return resource ? resource_folder_of_file(top, resource) : NULL;
     }
@@ -118,15 +121,22 @@ struct eden_tree *root_open_member(const struct member *source, const struct cat
     return open_tree(&(struct opening){.source = *source, .beside = beside}, options, error);
 }
 
+struct eden_tree *root_open_path(const char *path, const struct options *options,
+                                 struct eden_error *error)
+{
+    struct error inner;
+    struct opening opening = {.path = path};
+    struct eden_tree *tree = open_tree(&opening, options, &inner);
+    if (opening.has_bad_option)
+        return api_refuse(error, EDEN_BAD_OPTION, inner.text);
+    return tree ? tree : api_fail(error, &inner);
+}
+
 struct eden_tree *eden_open(const char *path, const char *options, struct eden_error *error)
 {
     struct options parsed;
     struct error inner;
     if (!options_parse(options, &parsed, &inner))
         return api_refuse(error, EDEN_BAD_OPTION, inner.text);
-    struct opening opening = {.path = path};
-    struct eden_tree *tree = open_tree(&opening, &parsed, &inner);
-    if (opening.has_bad_option)
-        return api_refuse(error, EDEN_BAD_OPTION, inner.text);
-    return tree ? tree : api_fail(error, &inner);
+    return root_open_path(path, &parsed, error);
 }
