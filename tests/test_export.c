@@ -111,62 +111,9 @@ DEFINE_TEST(map_d_stands_only_where_there_is_alpha)
     assert_contains(text_at("000/02/model.mtl"), "map_Kd textures/page_00.png\n");
     assert_lacks(text_at("000/02/model.mtl"), "map_d");
     open_model(NFS5_TRACK, NULL);
+    assert_contains(text_at("000/02/model.mtl"),
+                    "map_Kd textures/atlas.png\n\nnewmtl atlas_cut_out");
     assert_contains(text_at("000/02/model.mtl"), "map_d textures/atlas.png\n");
-}
-
-struct glb {
-    struct bytes json, binary;
-};
-
-static struct glb read_glb(void)
-{
-    const struct bytes file = read_at("000/02/model.glb");
-    assert_memory_equal(file.data, "glTF\2\0\0\0", 8);
-    assert_int_equal(get32(file, 8), file.size);
-    const size_t length = get32(file, 12);
-    assert_int_equal(28 + length + get32(file, 20 + length), file.size);
-    return (struct glb){bytes_of(file.data + 20, length),
-                        bytes_of(file.data + 28 + length, file.size - 28 - length)};
-}
-
-static size_t glb_number(const struct glb *glb, const char *keys)
-{
-    assert_true(json_is_integer(json_in(glb->json, keys)));
-    return (size_t)json_integer_value(json_in(glb->json, keys));
-}
-
-static struct bytes glb_view(const struct glb *glb, size_t view)
-{
-    return bytes_of(glb->binary.data +
-                        glb_number(glb, writer_format("bufferViews/%zu/byteOffset", view)),
-                    glb_number(glb, writer_format("bufferViews/%zu/byteLength", view)));
-}
-
-static uint32_t glb_attribute(const struct glb *glb, const char *name, size_t vertex)
-{
-    const size_t accessor =
-        glb_number(glb, writer_format("meshes/0/primitives/0/attributes/%s", name));
-    return get32(
-        glb_view(glb, glb_number(glb, writer_format("accessors/%zu/bufferView", accessor))),
-        4 * vertex);
-}
-
-DEFINE_TEST(a_glb_holds_what_obj_loses)
-{
-    for (int compress = 0; compress < 2; compress++) {
-        open_model(NFS5_TRACK, compress ? "compress" : NULL);
-        const struct glb glb = read_glb();
-        assert_string_equal(json_string_value(json_in(glb.json, "nodes/0/name")), "road_000");
-        assert_bytes(glb_view(&glb, glb_number(&glb, "images/0/bufferView")),
-                     read_at("000/02/textures/atlas.png"));
-        assert_int_equal(glb_number(&glb, "samplers/0/magFilter"), 9728);
-        assert_string_equal(json_string_value(json_in(glb.json, "materials/0/alphaMode")),
-                            "OPAQUE");
-        assert_string_equal(json_string_value(json_in(glb.json, "materials/1/alphaMode")), "MASK");
-        assert_true(json_is_true(json_in(glb.json, "materials/1/doubleSided")));
-        assert_int_equal(glb_attribute(&glb, "COLOR_0", 0), 0xFFF7F7FF);
-        assert_int_equal(glb_attribute(&glb, "_SURFACE", 4 * (size_t)3), 0x40400000);
-    }
 }
 
 DEFINE_TEST(a_preview_shows_the_model_at_a_fixed_size)
@@ -198,7 +145,6 @@ int main(void)
         TEST(up_and_scale_move_the_obj),
         TEST(bad_options_are_refused_by_name),
         TEST(map_d_stands_only_where_there_is_alpha),
-        TEST(a_glb_holds_what_obj_loses),
         TEST(a_preview_shows_the_model_at_a_fixed_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

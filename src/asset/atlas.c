@@ -9,7 +9,6 @@
 struct placement {
     struct tile *tile;
     int32_t left, top, right, bottom; /* inclusive, from the corner that the tile was added with */
-    uint32_t material;
 };
 
 static bool same_tile(const struct tile *a, const struct tile *b)
@@ -88,16 +87,18 @@ static void pack_tiles(struct arena *scratch, const struct placement *placements
 }
 
 static void move_faces(struct scene_builder *builder, const struct placement *placements,
-                       const struct image *image)
+                       const size_t *swatches, const struct image *image, uint32_t material)
 {
     struct scene *draft = &builder->draft;
     bool *moved = ARENA_NEW(builder->scratch, bool, draft->corner_count);
     for (size_t i = 0; i < draft->triangle_count; i++) {
         struct triangle *triangle = &draft->triangles[i];
-        if (!(triangle->material & STAND_IN))
+        const bool is_tiled = triangle->material & STAND_IN;
+        if (!is_tiled && !draft->materials[triangle->material].has_swatch)
             continue;
-        const struct placement *place = &placements[triangle->material & ~STAND_IN];
-        triangle->material = place->material;
+        const struct placement *place =
+            &placements[is_tiled ? triangle->material & ~STAND_IN : swatches[triangle->material]];
+        triangle->material = is_tiled ? material : triangle->material;
         for (size_t k = 0; k < 3; k++) {
             struct corner *corner = &draft->corners[triangle->corners[k]];
             if (moved[triangle->corners[k]])
@@ -115,35 +116,40 @@ static void move_faces(struct scene_builder *builder, const struct placement *pl
 void atlas_finish(const struct atlas *atlas, struct scene_builder *builder,
                   const char *texture_name)
 {
-    /* One material for each kind of alpha, so that solid faces need no sorting in a viewer. */
-    static const char *const names[] = {"atlas", "atlas_cut_out", "atlas_blended"};
-    if (!atlas->count)
+    const struct scene *draft = &builder->draft;
+    size_t *swatches = ARENA_NEW(builder->scratch, size_t, draft->material_count);
+    size_t count = atlas->count;
+    for (size_t i = 0; i < draft->material_count; i++)
+        swatches[i] = draft->materials[i].has_swatch ? count++ : 0;
+    if (!count)
         return;
-    struct tile *tiles = ARENA_NEW(builder->arena, struct tile, atlas->count);
-    struct placement *placements = ARENA_NEW(builder->scratch, struct placement, atlas->count);
-    for (size_t i = 0; i < atlas->count; i++) {
-        tiles[i] = atlas->tiles[i];
-        placements[i] = (struct placement){
-            &tiles[i], 0, 0, (int32_t)tiles[i].width - 1, (int32_t)tiles[i].height - 1, 0};
+    struct tile *tiles = ARENA_NEW(builder->arena, struct tile, count);
+    struct placement *placements = ARENA_NEW(builder->scratch, struct placement, count);
+    for (size_t i = 0; i < draft->material_count; i++)
+        if (draft->materials[i].has_swatch)
+            memcpy(tiles[swatches[i]].swatch, draft->materials[i].colour, sizeof tiles->swatch);
+    for (size_t i = 0; i < count; i++) {
+        if (i < atlas->count)
+            tiles[i] = atlas->tiles[i];
+        else
+            tiles[i].width = tiles[i].height = 1;
+        placements[i] = (struct placement){&tiles[i], 0, 0, (int32_t)tiles[i].width - 1,
+                                           (int32_t)tiles[i].height - 1};
     }
-    grow_to_faces(&builder->draft, placements);
+    grow_to_faces(draft, placements);
     for (size_t i = 0; i < atlas->count; i++) {
         tiles[i].x += placements[i].left;
         tiles[i].y += placements[i].top;
         tiles[i].width = (uint32_t)(placements[i].right - placements[i].left + 1);
         tiles[i].height = (uint32_t)(placements[i].bottom - placements[i].top + 1);
     }
-    struct image image = {.format = PIXELS_ATLAS, .tiles = tiles, .tile_count = atlas->count};
+    struct image image = {.format = PIXELS_ATLAS, .tiles = tiles, .tile_count = count};
     pack_tiles(builder->scratch, placements, &image);
 
-    const uint32_t index = builder_texture(
-        builder, (struct texture){texture_name, image, ALPHA_NONE, NO_INDEX, NO_INDEX});
-    struct texture *texture = &builder->draft.textures[index];
-    for (size_t i = 0; i < atlas->count; i++) {
-        const enum alpha alpha = tile_alpha(&tiles[i]);
-        texture->alpha = alpha > texture->alpha ? alpha : texture->alpha;
-        placements[i].material = builder_material(
-            builder, (struct material){names[alpha], index, alpha, {255, 255, 255}, true});
-    }
-    move_faces(builder, placements, &image);
+    const uint32_t texture =
+        builder_texture(builder, (struct texture){texture_name, image, NO_INDEX, NO_INDEX});
+    move_faces(builder, placements, swatches, &image,
+               builder_material(
+                   builder, (struct material){
+                                "atlas", texture, ALPHA_NONE, {255, 255, 255}, .has_uv = true}));
 }

@@ -15,7 +15,7 @@ struct atlas {
  */
 uint32_t atlas_material(struct atlas *atlas, struct scene_builder *builder, struct tile tile);
 
-/* Grows each tile to hold its faces, packs them,
+/* Grows each tile to hold its faces, packs them with the materials' swatches,
  * and gives the faces their real UVs and materials. */
 void atlas_finish(const struct atlas *atlas, struct scene_builder *builder,
                   const char *texture_name);

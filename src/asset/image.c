@@ -140,7 +140,9 @@ static void draw_padded(const struct tile *tile, const uint32_t colours[16], uin
     for (uint32_t row = 0; row < tile->height; row++) {
         uint8_t *line = first + row * stride + 4 * (size_t)TILE_PADDING;
         for (uint32_t column = 0; column < width; column++)
-            store_u32(line + 4 * (size_t)column, tile_colour(tile, colours, column, row));
+            store_u32(line + 4 * (size_t)column,
+                      tile->page ? tile_colour(tile, colours, column, row)
+                                 : pack(tile->swatch[0], tile->swatch[1], tile->swatch[2], OPAQUE));
         for (size_t step = 1; step <= TILE_PADDING; step++) {
             memcpy(line - 4 * step, line, 4);
             memcpy(line + 4 * (width - 1 + step), line + 4 * (width - 1), 4);
@@ -165,7 +167,8 @@ void image_render(const struct image *image, uint8_t *out, size_t stride)
     /* Backwards, so that where tiles of a page overlap, the first one shows. */
     for (size_t i = image->tile_count; i-- > 0;) {
         const struct tile *tile = &image->tiles[i];
-        read_palette(tile->palette, tile->page->stp_alpha, colours, 16);
+        if (tile->page)
+            read_palette(tile->palette, tile->page->stp_alpha, colours, 16);
         if (image->format == PIXELS_PAGE)
             draw_in_place(image, tile, colours, out, stride);
         else
@@ -173,43 +176,65 @@ void image_render(const struct image *image, uint8_t *out, size_t stride)
     }
 }
 
-/* Bit 0 of the result marks a clear pixel, and bit 1 one that is partly clear. */
-static uint32_t alpha_marks(uint32_t colour)
+static uint8_t mark_of_alpha(uint8_t alpha)
 {
-    const uint32_t alpha = colour >> 24;
-    return (uint32_t)(alpha == 0) | (uint32_t)(alpha - 1 < OPAQUE - 1) << 1;
+    return (uint8_t)(2 * (alpha != OPAQUE) - (alpha == 0));
 }
 
-static enum alpha alpha_of_marks(uint32_t marks)
+/* Four marks, from a byte each to two bits each. */
+static uint64_t squeeze_marks(uint32_t bytes)
 {
-    return marks & 2 ? ALPHA_BLENDED : marks ? ALPHA_CUT_OUT : ALPHA_NONE;
+    return bytes * 0x01041040U >> 24;
 }
 
-enum alpha image_alpha(const struct image *image)
+/* A byte for each mark comes first, since the compiler can do those many at a time. */
+static void mark_pc_row(const struct image *image, const uint8_t *in, uint64_t *row)
 {
-    uint32_t marks = 0;
-    for (size_t y = 0; y < image->height; y++) {
-        const uint8_t *row = image->pixels + y * image->stride;
+    for (size_t x = 0; x < image->width; x += PAGE_SIDE) {
+        const size_t count = min_size(PAGE_SIDE, image->width - x);
+        uint8_t marks[PAGE_SIDE] = {0};
+        uint8_t any = 0;
         if (image->format == PIXELS_RGBA8)
-            for (size_t x = 0; x < image->width; x++)
-                marks |= alpha_marks(load_u32(row + 4 * x));
+            for (size_t i = 0; i < count; i++)
+                any |= marks[i] = mark_of_alpha(in[4 * (x + i) + 3]);
         else
-            for (size_t x = 0; x < image->width; x++)
-                marks |= load_u16(row + 2 * x) < STP_BIT;
+            for (size_t i = 0; i < count; i++)
+                any |= marks[i] = in[2 * (x + i) + 1] < STP_BIT >> 8;
+        for (size_t first = 0; any && first < count; first += MARKS_A_WORD)
+            for (size_t i = 0; i < MARKS_A_WORD; i += 4)
+                row[(x + first) / MARKS_A_WORD] |= squeeze_marks(load_u32(marks + first + i))
+                                                   << 2 * i;
     }
-    return alpha_of_marks(marks);
 }
 
-enum alpha tile_alpha(const struct tile *tile)
+static void mark_tile(const struct tile *tile, uint64_t *rows, size_t stride)
 {
     uint32_t colours[16];
-    uint32_t possible = 0;
+    uint64_t possible = 0;
     read_palette(tile->palette, tile->page->stp_alpha, colours, COUNT_OF(colours));
     for (size_t i = 0; i < COUNT_OF(colours); i++)
-        possible |= alpha_marks(colours[i]);
-    uint32_t marks = 0;
-    for (uint32_t row = 0; row < tile->height && marks != possible; row++)
-        for (uint32_t column = 0; column < tile->width; column++)
-            marks |= alpha_marks(tile_colour(tile, colours, column, row));
-    return alpha_of_marks(marks);
+        possible |= mark_of_alpha((uint8_t)(colours[i] >> 24));
+    for (uint32_t y = 0; possible && y < tile->height; y++) {
+        uint64_t *row = rows + (tile->atlas_y + y) * stride;
+        for (uint32_t x = 0; x < tile->width; x++) {
+            const uint32_t colour = tile_colour(tile, colours, x, y);
+            const uint32_t at = tile->atlas_x + x;
+            if (colour >> 24 != OPAQUE)
+                row[at / MARKS_A_WORD] |= (uint64_t)mark_of_alpha((uint8_t)(colour >> 24))
+                                          << 2 * (at % MARKS_A_WORD);
+        }
+    }
+}
+
+uint64_t image_mark_alpha(const struct image *image, uint64_t *rows, size_t stride)
+{
+    uint64_t all = 0;
+    for (size_t i = 0; i < image->tile_count; i++)
+        if (image->tiles[i].page)
+            mark_tile(&image->tiles[i], rows, stride);
+    for (size_t y = 0; image->format != PIXELS_ATLAS && y < image->height; y++)
+        mark_pc_row(image, image->pixels + y * image->stride, rows + y * stride);
+    for (size_t i = 0; i < stride * image->height; i++)
+        all |= rows[i];
+    return all;
 }

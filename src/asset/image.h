@@ -17,11 +17,10 @@ enum pixel_format {
     PIXELS_ATLAS, /* tiles drawn where they were packed, with padding */
 };
 
-enum alpha { ALPHA_NONE, ALPHA_CUT_OUT, ALPHA_BLENDED };
-
 struct image;
 
-/* A rectangle of a 4-bit page with one palette. Its coordinates wrap within the page. */
+/* A rectangle of a 4-bit page with one palette. Its coordinates wrap within the page. In an atlas,
+ * one with no page is a swatch of one colour. */
 struct tile {
     const struct image *page;
     const struct image *upper_layer; /* drawn over the page, or NULL */
@@ -29,6 +28,7 @@ struct tile {
     int32_t x, y;
     uint32_t width, height;
     uint32_t atlas_x, atlas_y;
+    uint8_t swatch[3];
 };
 
 enum { TILE_PADDING = 2 };
@@ -55,10 +55,14 @@ uint32_t image_channels(const struct image *image);
 /* Writes every pixel, with rows `stride` bytes apart. */
 void image_render(const struct image *image, uint8_t *out, size_t stride);
 
-/* For PC pages. */
-enum alpha image_alpha(const struct image *image);
+/* Two bits for each texel, from the low end: the first marks a clear one, the second a translucent
+ * one. */
+enum { MARKS_A_WORD = 32 };
+#define MARKS_TRANSLUCENT 0xAAAAAAAAAAAAAAAAU
 
-enum alpha tile_alpha(const struct tile *tile);
+/* Marks a PC page or an atlas in zeroed rows, `stride` words apart. Returns the union of the words.
+ */
+uint64_t image_mark_alpha(const struct image *image, uint64_t *rows, size_t stride);
 
 /* The 4-bit index at a place in a page, which is 0 past its edges. */
 uint8_t image_index_at(const struct image *page, uint32_t x, uint32_t y);

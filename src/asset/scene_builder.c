@@ -17,7 +17,8 @@ uint32_t builder_object(struct scene_builder *builder, const char *name, uint32_
     struct scene *draft = &builder->draft;
     builder->object = next_index(builder, draft->object_count, LIMIT_RECORDS, "objects in a scene");
     const struct scene_object object = {.name = arena_format(builder->arena, "%s", name),
-                                        .traits = traits};
+                                        .traits = traits,
+                                        .pose = pose_of_shift((struct vec3){0})};
     *ARENA_PUSH(builder->scratch, draft->objects, draft->object_count) = object;
     builder->mirrored = false;
     return builder->object;
@@ -31,6 +32,29 @@ uint32_t builder_position(struct scene_builder *builder, struct vec3 position)
     *ARENA_PUSH(builder->scratch, draft->positions, draft->position_count) =
         transform_point(&builder->axes, position);
     return index;
+}
+
+void builder_pivot(struct scene_builder *builder, struct vec3 pivot)
+{
+    builder->draft.objects[builder->object].pose.shift = transform_point(&builder->axes, pivot);
+}
+
+void builder_instance(struct scene_builder *builder, const struct transform *transform)
+{
+    const struct scene *draft = &builder->draft;
+    struct scene_object *object = &draft->objects[builder->object];
+    if (vec3_is_sane(transform->shift) &&
+        pose_of_transform(transform, &builder->axes, &object->pose))
+        object->traits |= IS_INSTANCE;
+    object->own_offset = (uint32_t)(draft->own_position_count - draft->position_count);
+}
+
+void builder_own_position(struct scene_builder *builder, struct vec3 position)
+{
+    struct scene *draft = &builder->draft;
+    if (draft->objects[builder->object].traits & IS_INSTANCE)
+        *ARENA_PUSH(builder->scratch, draft->own_positions, draft->own_position_count) =
+            transform_point(&builder->axes, position);
 }
 
 static uint32_t add_normal(struct scene_builder *builder, struct vec3 normal)
@@ -163,6 +187,22 @@ static void gather_objects(const struct scene_builder *builder, struct scene *sc
     }
 }
 
+static void gather_materials(const struct scene_builder *builder, struct scene *scene)
+{
+    const struct scene *draft = &builder->draft;
+    uint32_t *numbers = ARENA_NEW(builder->scratch, uint32_t, draft->material_count); /* from 1 */
+    scene->materials = ARENA_NEW(builder->arena, struct material, draft->material_count);
+    scene->material_count = 0;
+    for (size_t i = 0; i < scene->triangle_count; i++) {
+        uint32_t *material = &scene->triangles[i].material;
+        if (!numbers[*material]) {
+            scene->materials[scene->material_count++] = draft->materials[*material];
+            numbers[*material] = (uint32_t)scene->material_count;
+        }
+        *material = numbers[*material] - 1;
+    }
+}
+
 /* The stored direction is unstated. Roads face up; failing that, normals; failing that, outward. */
 static bool faces_backward(const struct scene *scene)
 {
@@ -223,6 +263,7 @@ const struct scene *builder_finish(struct scene_builder *builder)
     scene->triangles = sort_triangles(
         builder, arena, sort_triangles(builder, builder->scratch, draft->triangles, false), true);
     gather_objects(builder, scene);
+    gather_materials(builder, scene);
     if (faces_backward(scene)) {
         for (size_t i = 0; i < scene->triangle_count; i++) {
             uint32_t *corners = scene->triangles[i].corners;
@@ -237,8 +278,8 @@ const struct scene *builder_finish(struct scene_builder *builder)
     scene->positions =
         keep(arena, draft->positions, draft->position_count, sizeof *draft->positions);
     scene->corners = keep(arena, draft->corners, draft->corner_count, sizeof *draft->corners);
-    scene->materials =
-        keep(arena, draft->materials, draft->material_count, sizeof *draft->materials);
+    scene->own_positions =
+        keep(arena, draft->own_positions, draft->own_position_count, sizeof *draft->own_positions);
     scene->textures = keep(arena, draft->textures, draft->texture_count, sizeof *draft->textures);
     return scene;
 }

@@ -30,6 +30,13 @@ uint32_t builder_texture(struct scene_builder *builder, struct texture texture);
 /* A material of the same name is reused. */
 uint32_t builder_material(struct scene_builder *builder, struct material material);
 
+/* Has the current object turn about this point. */
+void builder_pivot(struct scene_builder *builder, struct vec3 pivot);
+/* Makes the current object an instance, unless the transform is no pose. Call it before adding
+ * positions, and follow each with builder_own_position(), which takes it before the transform. */
+void builder_instance(struct scene_builder *builder, const struct transform *transform);
+void builder_own_position(struct scene_builder *builder, struct vec3 position);
+
 /* The two materials that every game has. */
 uint32_t builder_black(struct scene_builder *builder);
 uint32_t builder_untextured(struct scene_builder *builder);
@@ -40,7 +47,7 @@ void builder_triangle(struct scene_builder *builder, uint32_t a, uint32_t b, uin
 void builder_face(struct scene_builder *builder, const struct corner *corners, size_t count,
                   uint32_t material);
 
-/* Sorts the triangles, drops empty objects and settles the winding.
+/* Sorts the triangles, drops empty objects and unused materials, and settles the winding.
  * NULL if there is no triangle. */
 const struct scene *builder_finish(struct scene_builder *builder);
 

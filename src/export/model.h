@@ -19,7 +19,8 @@ enum { PREVIEW_WIDTH = 320, PREVIEW_HEIGHT = 240 };
 void obj_append(struct buffer *out, const struct model *model, const char *mtl_name,
                 const struct export_options *options);
 void mtl_append(struct buffer *out, const struct scene *scene);
-void glb_append(struct buffer *out, const struct model *model,
+/* `title` names the root node, and must be UTF-8. */
+void glb_append(struct buffer *out, const struct model *model, const char *title,
                 const struct export_options *options);
 
 /* A PNG: a car from three quarters, a track from above. */

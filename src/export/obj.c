@@ -153,16 +153,20 @@ void mtl_append(struct buffer *out, const struct scene *scene)
 {
     for (const struct material *material = scene->materials;
          material < scene->materials + scene->material_count; material++) {
-        const double colour[] = {material->colour[0] / 255.0, material->colour[1] / 255.0,
-                                 material->colour[2] / 255.0};
+        /* Programs differ on whether Kd is linear, but agree on the colour of a texel. */
+        const uint32_t index = material->has_swatch ? 0 : material->texture;
+        double colour[3];
+        for (size_t i = 0; i < COUNT_OF(colour); i++)
+            colour[i] = material->has_swatch ? 1 : material->colour[i] / 255.0;
         write_line(out, material == scene->materials ? "newmtl " : "\nnewmtl ", material->name);
         write_numbers(out, "Kd", colour, COUNT_OF(colour));
         buffer_print(out, "Ks 0 0 0\nillum 1\n");
-        if (material->texture == NO_INDEX)
+        if (index == NO_INDEX)
             continue;
-        const struct texture *texture = &scene->textures[material->texture];
+        const struct texture *texture = &scene->textures[index];
         write_line(out, "map_Kd " TEXTURE_FOLDER "/", texture->name);
-        if (texture->alpha != ALPHA_NONE)
+        /* Importers blend every face of a material that has this map. */
+        if (material->alpha != ALPHA_NONE)
             write_line(out, "map_d " TEXTURE_FOLDER "/", texture->name);
     }
 }

@@ -111,10 +111,11 @@ static bool has_right_colours(const struct design *design, const struct obj_face
                               const struct expected *triangle, const int order[3])
 {
     const struct face_design *look = triangle->face;
+    if (look->material == LOOK_BAKED)
+        return obj_colour(face, (const double[]){0.2, 0.3, 0.5}) == 0xFF2040C0;
     if (look->material < 0)
         return !face->material->texture.pixels &&
-               (look->material == LOOK_OVERLAY || look->material == LOOK_PAST_BANK ||
-                face->material->colour == (look->material == LOOK_BAKED ? 0xFF2040C0 : 0xFF000000));
+               (look->material != LOOK_BLACK || face->material->colour == 0xFF000000);
     for (int near = 0; near < 3; near++) {
         double weights[3];
         double u = 0.5;

@@ -125,7 +125,8 @@ static void put_pc_mesh(struct model_writer *writer, struct bytes *records, int 
     const uint32_t normals = put_normals(writer, part.mesh);
     const uint32_t colours = begin_array(writer);
     for (int i = 0; i < points; i++)
-        put32(&writer->out, 0xFFFFFFFF - 0x010203 * (uint32_t)(i % 4));
+        put32(&writer->out, writer->design->shade ? *writer->design->shade
+                                                  : 0xFFFFFFFF - 0x010203 * (uint32_t)(i % 4));
     const int64_t stated[] = {number,
                               data->pool,
                               points,

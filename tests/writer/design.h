@@ -90,6 +90,7 @@ struct design {
     int chunk_count;
     int road_materials[SHORT_ROAD_MAP]; /* all that its roads use, unless the count is 0 */
     int road_material_count;
+    const uint32_t *shade; /* as stored, for every vertex of a road or a PC car; or NULL */
 };
 
 static inline bool is_pc(enum model_kind kind)

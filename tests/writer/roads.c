@@ -83,7 +83,9 @@ static struct road_arrays put_arrays(struct model_writer *writer, const struct c
     struct road_arrays arrays = {.positions = put_points(writer, road->points, road->point_count)};
     arrays.colours = begin_array(writer);
     for (int i = 0; i < road->point_count; i++)
-        (kind == PC_TRACK ? put32 : put16)(out, kind == PC_TRACK ? 0xFFF0F8FF : 0x7BDF);
+        (kind == PC_TRACK ? put32 : put16)(out, writer->design->shade ? *writer->design->shade
+                                                : kind == PC_TRACK    ? 0xFFF0F8FF
+                                                                      : 0x7BDF);
     arrays.surfaces = put_align(out, 4);
     for (int i = 0; i < road->face_count; i++)
         put8(out, i % 5);

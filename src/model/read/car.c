@@ -1,6 +1,7 @@
 #include "model/read/car.h"
 
 #include "model/read/gaps.h"
+#include "model/read/hub.h"
 
 /* Positive where a wheel's outer face, which is the more closed one, lies towards +x. */
 static double outer_side(const struct survey *survey, size_t mesh)
@@ -82,22 +83,32 @@ static void settle_loose_parts(struct reading *reading, struct wheels *wheels)
     }
 }
 
-static const char *const *name_meshes(const struct survey *survey, const struct wheels *wheels)
+static const struct car_mesh *describe_meshes(const struct survey *survey,
+                                              const struct wheels *wheels)
 {
     const size_t count = survey->scenery.meshes.count;
-    const char **names = ARENA_NEW(survey->arena, const char *, count);
+    struct car_mesh *meshes = ARENA_NEW(survey->arena, struct car_mesh, count);
     for (size_t i = 0; i < count; i++)
-        names[i] = arena_format(survey->arena, "mesh_%02zu", i);
+        meshes[i].name = arena_format(survey->arena, "mesh_%02zu", i);
     /* A car points to +z, so its left is +x where y is up and -x where y is down. */
     const size_t left = survey->format->axes.rows[1].y > 0;
-    for (size_t corner = 0; wheels->are_in_corners && corner < WHEELS; corner++)
-        names[wheels->mesh[corner]] =
-            arena_format(survey->arena, "%s_wheel_%s_%s", names[wheels->mesh[corner]],
+    for (size_t corner = 0; wheels->are_in_corners && corner < WHEELS; corner++) {
+        struct car_mesh *wheel = &meshes[wheels->mesh[corner]];
+        wheel->name =
+            arena_format(survey->arena, "%s_wheel_%s_%s", wheel->name,
                          corner / 2 ? "front" : "rear", corner % 2 == left ? "left" : "right");
-    return names;
+        wheel->pivot = hub_of(&survey->car_parts[wheels->mesh[corner]]);
+    }
+    return meshes;
 }
 
-const char *const *car_prepare(struct reading *reading)
+void car_begin_mesh(struct reading *reading, const struct car_mesh *mesh, uint32_t traits)
+{
+    builder_object(&reading->builder, mesh->name, traits);
+    builder_pivot(&reading->builder, mesh->pivot);
+}
+
+const struct car_mesh *car_prepare(struct reading *reading)
 {
     struct survey *survey = reading->survey;
     const size_t count = survey->scenery.meshes.count;
@@ -124,5 +135,5 @@ const char *const *car_prepare(struct reading *reading)
         wheels = wheels_find(survey->car_parts, count);
         settle_loose_parts(reading, &wheels);
     }
-    return name_meshes(survey, &wheels);
+    return describe_meshes(survey, &wheels);
 }

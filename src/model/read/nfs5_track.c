@@ -38,11 +38,15 @@ static void add_props(struct reading *reading)
     for (size_t i = 0; i < props->count; i++) {
         struct transform transform = matrix_read(survey, PROP_MATRIX, props->at[i]);
         transform.shift = position_of(survey, PROP_POSITION, props, i);
-        builder_object(&reading->builder, arena_format(survey->arena, "prop_%03zu", i), 0);
+        builder_object(&reading->builder, arena_format(survey->arena, "prop_%03zu", i), IS_PROP);
+        builder_instance(&reading->builder, &transform);
         reading_add_mesh(reading, &survey->prop_meshes, i, &transform, psx_painter.add_run, NULL);
     }
     reading_check_runs(reading, &survey->prop_meshes, "props");
 }
+
+/* Sprites are instances of a square of this size, so that all with one picture share a mesh. */
+enum { SPRITE_SIDE = 512 };
 
 /* Upright on `foot`, turned by the low twelve bits of `angle`. */
 static void add_billboard(struct reading *reading, uint32_t record, const char *name,
@@ -51,15 +55,24 @@ static void add_billboard(struct reading *reading, uint32_t record, const char *
     const struct survey *survey = reading->survey;
     const uint64_t size = (uint64_t)record + place_of(survey->layout, BILLBOARD_SIZE)->offset;
     const double turn = 2 * M_PI * (angle % FULL_TURN) / FULL_TURN;
-    const struct vec3 half = vec3_scale((struct vec3){(float)cos(turn), 0, (float)-sin(turn)},
-                                        (float)span_u16(survey->bytes, size) / 2);
+    const struct vec3 along = {(float)cos(turn), 0, (float)-sin(turn)};
+    const float width = span_u16(survey->bytes, size);
+    const float height = span_u16(survey->bytes, size + 2);
+    const struct vec3 side = vec3_scale(along, width / SPRITE_SIDE);
+    const struct transform transform = {
+        {{side.x, 0, -along.z}, {0, height / SPRITE_SIDE, 0}, {side.z, 0, along.x}}, foot};
     struct corner corners[4];
-    builder_object(&reading->builder, name, 0);
+    builder_object(&reading->builder, name, IS_SPRITE);
+    builder_instance(&reading->builder, &transform);
     for (size_t i = 0; i < 4; i++) {
-        struct vec3 point = i % 2 ? vec3_add(foot, half) : vec3_sub(foot, half);
-        point.y -= i < 2 ? (float)span_u16(survey->bytes, size + 2) : 0;
+        const float across = i % 2 ? 0.5F : -0.5F;
+        const float down = i < 2 ? -1 : 0;
+        struct vec3 point = vec3_add(foot, vec3_scale(along, across * width));
+        point.y += down * height;
         corners[i] = (struct corner){.position = builder_position(&reading->builder, point),
                                      .normal = NO_INDEX};
+        builder_own_position(&reading->builder,
+                             vec3_scale((struct vec3){across, down, 0}, SPRITE_SIDE));
     }
     const uint32_t material = psx_paint_face(reading, BILLBOARD_MATERIAL, record, 0, corners);
     builder_face(&reading->builder, corners, 4, material);

@@ -62,7 +62,8 @@ static void add_run(struct reading *reading, const struct run *run, uint32_t fir
                    : builder_black(&reading->builder));
 }
 
-static void add_mesh(struct reading *reading, struct car *car, size_t mesh, const char *name)
+static void add_mesh(struct reading *reading, struct car *car, size_t mesh,
+                     const struct car_mesh *named)
 {
     const struct survey *survey = reading->survey;
     const uint32_t at = survey->scenery.meshes.at[mesh];
@@ -78,8 +79,9 @@ static void add_mesh(struct reading *reading, struct car *car, size_t mesh, cons
             &reading->builder,
             transform_point(&turn,
                             vertex_read(survey, span_u32(survey->bytes, at + MESH_NORMALS), i)));
-    builder_object(&reading->builder, name,
-                   HAS_NORMALS | (car->vertices.colours.size ? HAS_COLOURS : 0));
+    if (colours_are_blank(car->vertices.colours, COLOUR_BYTES))
+        car->vertices.colours = (struct span){0};
+    car_begin_mesh(reading, named, HAS_NORMALS | (car->vertices.colours.size ? HAS_COLOURS : 0));
     report_count(reading->report, "positions", span_u32(survey->bytes, at + MESH_POSITION_COUNT));
     reading_add_mesh(reading, &survey->scenery, mesh, &survey->car_parts[mesh].transform, add_run,
                      car);
@@ -95,14 +97,14 @@ static void read_car(struct reading *reading)
             return;
         }
     }
-    const char *const *names = car_prepare(reading);
-    if (!names)
+    const struct car_mesh *meshes = car_prepare(reading);
+    if (!meshes)
         return;
     struct car car = {.pages = pc_pages_open(reading)};
     array_of(survey, ROOT_RECTANGLES, ROOT_RECTANGLES + 4, RECTANGLE_BYTES);
     report_count(reading->report, "descriptors", survey->scenery.descriptors.count);
     for (size_t i = 0; i < survey->scenery.meshes.count; i++)
-        add_mesh(reading, &car, i, names[i]);
+        add_mesh(reading, &car, i, &meshes[i]);
     strips_settle_uvs(reading);
 }
 

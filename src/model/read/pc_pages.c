@@ -45,8 +45,7 @@ static bool find_page(struct reading *reading, struct pc_pages *pages, uint32_t 
     }
     if (rest >= bank->page_count || !bank->pages[rest].width)
         return false;
-    *texture = (struct texture){NULL, bank->pages[rest], image_alpha(&bank->pages[rest]),
-                                bank->sub_block, rest};
+    *texture = (struct texture){NULL, bank->pages[rest], bank->sub_block, rest};
     return true;
 }
 
@@ -58,15 +57,17 @@ static uint32_t bind_page(struct reading *reading, struct pc_pages *pages, uint3
     *is_missing = !find_page(reading, pages, page, &texture);
     if (*is_missing) {
         snprintf(name, sizeof name, "missing_page_%02u", page);
-        return builder_material(&reading->builder, (struct material){name, NO_INDEX, ALPHA_NONE,
-                                                                     UNTEXTURED_GREY, true});
+        return builder_material(
+            &reading->builder,
+            (struct material){name, NO_INDEX, ALPHA_NONE, UNTEXTURED_GREY, .has_uv = true});
     }
     snprintf(name, sizeof name, "page_%02u.png", page);
     texture.name = name;
     const uint32_t index = builder_texture(&reading->builder, texture);
     snprintf(name, sizeof name, "page_%02u", page);
-    return builder_material(&reading->builder,
-                            (struct material){name, index, texture.alpha, {255, 255, 255}, true});
+    return builder_material(
+        &reading->builder,
+        (struct material){name, index, ALPHA_NONE, {255, 255, 255}, .has_uv = true});
 }
 
 uint32_t pc_page_material(struct reading *reading, struct pc_pages *pages, uint32_t page,
@@ -90,5 +91,5 @@ uint32_t pc_unbound_material(struct reading *reading, const struct error *why, s
 {
     reading_bare_faces(reading, why, faces);
     return builder_material(&reading->builder, (struct material){"unbound", NO_INDEX, ALPHA_NONE,
-                                                                 UNTEXTURED_GREY, true});
+                                                                 UNTEXTURED_GREY, .has_uv = true});
 }

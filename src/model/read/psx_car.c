@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { PACKET_COLOUR = 4, PACKET_UV = 12, PACKET_MATERIAL = 14, SHADED_STEP = 12, NEUTRAL = 0x80 };
+enum { PACKET_COLOUR = 4, PACKET_UV = 12, PACKET_MATERIAL = 14, SHADED_STEP = 12 };
 enum { TYPE_FLAT_QUAD = 5, TYPE_FLAT_TRIANGLE = 6 };
 
 /* A tail of four bytes has room only for byte indices. The others have twelve. */
@@ -72,22 +72,23 @@ static uint32_t find_by_containment(struct reading *reading, struct car *car, ui
     return NO_INDEX;
 }
 
-/* Under a texture 0x80 is neutral. A colour of zero is one that the loader fills in. */
+/* A colour of zero is one that the loader fills in. */
 static void shade_corners(struct span packet, const struct face_kind *kind, struct corner *corners)
 {
     const size_t step = kind->uv_step == SHADED_STEP ? SHADED_STEP : 0;
     for (size_t i = 0; i < kind->corners; i++) {
         const size_t at = PACKET_COLOUR + i * step;
         for (size_t k = 0; k < 3 && span_u32(packet, at) << 8; k++)
-            corners[i].colour[k] =
-                (uint8_t)min_size((size_t)span_u8(packet, at + k) * 255 / NEUTRAL, 255);
+            corners[i].colour[k] = psx_shade(span_u8(packet, at + k));
     }
 }
 
 static uint32_t baked_material(struct reading *reading, struct car *car, struct span packet)
 {
     char name[32];
-    struct material material = {.name = name, .texture = NO_INDEX};
+    const bool has_bank = reading->tiles != NULL;
+    struct material material = {
+        .name = name, .texture = NO_INDEX, .has_uv = has_bank, .has_swatch = has_bank};
     memcpy(material.colour, packet.data + PACKET_COLOUR, 3);
     snprintf(name, sizeof name, "colour_%02x%02x%02x", material.colour[0], material.colour[1],
              material.colour[2]);
@@ -105,9 +106,10 @@ static void add_overlay_face(struct reading *reading, const struct car *car, str
         corners[i].v = ((float)stored.v[i] + 0.5F) / PAGE_SIDE;
     }
     builder->object = car->overlay;
-    builder_face(builder, corners, stored.count,
-                 builder_material(builder, (struct material){"runtime_shared_texture", NO_INDEX,
-                                                             ALPHA_NONE, UNTEXTURED_GREY, true}));
+    builder_face(
+        builder, corners, stored.count,
+        builder_material(builder, (struct material){"runtime_shared_texture", NO_INDEX, ALPHA_NONE,
+                                                    UNTEXTURED_GREY, .has_uv = true}));
     builder->object = own;
     report_count(reading->report, "overlay_faces", 1);
 }
@@ -159,13 +161,14 @@ static void add_run(struct reading *reading, const struct run *run, uint32_t fir
 static void read_car(struct reading *reading)
 {
     struct survey *survey = reading->survey;
-    const char *const *names = car_prepare(reading);
-    if (!names)
+    const struct car_mesh *meshes = car_prepare(reading);
+    if (!meshes)
         return;
     struct car car = {.mapping_count = field_value(survey, ROOT_MAPPING_COUNT, 0),
-                      .overlay = builder_object(&reading->builder, "runtime_shared_overlay", 0)};
+                      .overlay =
+                          builder_object(&reading->builder, "runtime_shared_overlay", IS_OVERLAY)};
     for (size_t i = 0; i < survey->scenery.meshes.count; i++) {
-        builder_object(&reading->builder, names[i], HAS_COLOURS);
+        car_begin_mesh(reading, &meshes[i], HAS_COLOURS);
         reading_add_mesh(reading, &survey->scenery, i, &survey->car_parts[i].transform, add_run,
                          &car);
     }

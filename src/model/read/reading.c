@@ -1,5 +1,6 @@
 #include "model/read/reading.h"
 
+#include "asset/face_alpha.h"
 #include "model/read/gaps.h"
 #include "model/read/tiles.h"
 
@@ -60,9 +61,11 @@ void reading_add_mesh(struct reading *reading, const struct mesh_set *set, size_
                 count = (uint32_t)max_size(count, set->runs[k].pool_count);
             pool = run->pool;
             first = (uint32_t)builder->draft.position_count;
-            for (uint32_t k = 0; k < count; k++)
-                builder_position(builder,
-                                 transform_point(transform, vertex_read(reading->survey, pool, k)));
+            for (uint32_t k = 0; k < count; k++) {
+                const struct vec3 point = vertex_read(reading->survey, pool, k);
+                builder_position(builder, transform_point(transform, point));
+                builder_own_position(builder, point);
+            }
         }
         add(reading, run, first, context);
     }
@@ -101,6 +104,20 @@ void face_corners(const struct run *run, uint32_t face, uint32_t first_position,
         corners[i] = (struct corner){.position = first_position + run->faces[face].index[i],
                                      .normal = NO_INDEX,
                                      .colour = {255, 255, 255}};
+}
+
+uint8_t psx_shade(uint32_t level)
+{
+    enum { NEUTRAL = 0x80 };
+    return (uint8_t)min_size((level * 255 + NEUTRAL / 2) / NEUTRAL, 255);
+}
+
+bool colours_are_blank(struct span colours, uint32_t size)
+{
+    for (size_t at = 0; at < colours.size; at += size)
+        if (size == 4 ? span_u32(colours, at) & 0xFFFFFF : span_u16(colours, at) & 0x7FFF)
+            return false;
+    return true;
 }
 
 static void bind_materials(struct reading *reading)
@@ -173,6 +190,7 @@ void scene_read(struct reading *reading)
     const ptrdiff_t number = model - reading->decode->asset->models + 1;
     atlas_finish(&reading->atlas, &reading->builder,
                  number > 1 ? arena_format(scratch, "atlas_%td.png", number) : "atlas.png");
+    face_alpha_settle(&reading->builder);
     model->scene = builder_finish(&reading->builder);
     model->explained = claims_explained(reading->survey->claims, reading->extent);
     if (model->scene)

@@ -60,4 +60,11 @@ void reading_check_runs(struct reading *reading, const struct mesh_set *set, con
 void face_corners(const struct run *run, uint32_t face, uint32_t first_position,
                   struct corner corners[4]);
 
+/* A corner's level for one that multiplies a texture on the PlayStation, where 0x80 is neutral. */
+uint8_t psx_shade(uint32_t level);
+
+/* Whether colours of 2 or 4 bytes are all black, whatever their alpha. No artist hides a whole
+ * texture so: they are left for the game to fill in. */
+bool colours_are_blank(struct span colours, uint32_t size);
+
 #endif

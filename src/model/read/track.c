@@ -3,24 +3,26 @@
 #include "model/objects.h"
 #include "model/read/gaps.h"
 
-/* 0 for none. Colours that are all zero are left for the loader to fill in. */
+/* 0 for none. */
 static uint32_t colour_size(const struct survey *survey, const struct road *road)
 {
     const uint32_t size = place_of(survey->layout, ROAD_COLOURS)->value;
     const uint32_t length = road->rows * road->columns * size;
-    for (uint32_t i = 0;
-         road->colours && span_has(survey->bytes, road->colours, length) && i < length; i++)
-        if (survey->bytes.data[road->colours + i])
-            return size;
-    return 0;
+    return road->colours && span_has(survey->bytes, road->colours, length) &&
+                   !colours_are_blank(span_slice(survey->bytes, road->colours, length), size)
+               ? size
+               : 0;
 }
 
-static void read_colour(struct span bytes, uint64_t at, uint32_t size, uint8_t colour[3])
+static void read_colour(const struct survey *survey, uint64_t at, uint32_t size, uint8_t colour[3])
 {
-    for (uint32_t i = 0; i < 3; i++)
-        colour[i] = size == 4   ? span_u8(bytes, at + i)
-                    : size == 2 ? widen_5_bits((uint32_t)span_u16(bytes, at) >> 5 * i)
-                                : 255;
+    const uint32_t stored = size == 4 ? span_u32(survey->bytes, at) : span_u16(survey->bytes, at);
+    for (uint32_t i = 0; i < 3; i++) {
+        const uint32_t level = size == 4 ? stored >> 8 * i & 255 : (stored >> 5 * i & 31) << 3;
+        colour[i] = !size                            ? 255
+                    : survey->format->game == VR2_PC ? (uint8_t)level
+                                                     : psx_shade(level);
+    }
 }
 
 static void add_road(struct reading *reading, size_t number, const struct track_painter *painter)
@@ -45,8 +47,7 @@ static void add_road(struct reading *reading, size_t number, const struct track_
                 (struct corner){.position = first + vertex,
                                 .normal = NO_INDEX,
                                 .surface = span_u8(survey->bytes, (uint64_t)road->surfaces + cell)};
-            read_colour(survey->bytes, road->colours + (uint64_t)vertex * size, size,
-                        corners[i].colour);
+            read_colour(survey, road->colours + (uint64_t)vertex * size, size, corners[i].colour);
         }
         const uint32_t material =
             painter->paint_cell(reading, road, &paint, cell, corners, painter->context);
@@ -114,7 +115,7 @@ static void add_scenery(struct reading *reading, const struct track_painter *pai
         builder_object(&reading->builder,
                        arena_format(survey->arena, "scenery_%03zu%s%s", i, label ? "_" : "",
                                     label ? label : ""),
-                       0);
+                       IS_SCENERY);
         reading_add_mesh(reading, set, i, &transform, painter->add_run, painter->context);
     }
     reading_check_runs(reading, set, "scenery");
