@@ -224,8 +224,22 @@ DEFINE_TEST(only_packed_files_need_room_and_a_lack_of_it_is_named)
                         "A.DAT\n");
     file.method = UNPACKED;
     bytes_save(write_zip(&file, 1), "shelf/plain.zip");
-    assert_int_equal(run("TMPDIR=absent edentool verify shelf/plain.zip").status, 0);
+    assert_int_equal(run("TMPDIR=absent edentool extract shelf/plain.zip out").status, 0);
     assert_int_equal(run("TMPDIR=absent edentool ls shelf").status, 0);
+}
+
+DEFINE_TEST(a_zip_written_to_a_pipe_is_read_whatever_its_method)
+{
+    const struct bundled file = {"a.dat", noise(1, 200000), .method = XZ_IN_ZIP};
+    open_bytes("a.zip", write_streamed_zip64(&file, 1), NULL);
+    assert_bytes(read_at("a.dat"), file.bytes);
+}
+
+DEFINE_TEST(verify_finds_no_game_in_a_bundle_of_other_files)
+{
+    bytes_save(write_zip(&(struct bundled)TEXT("a.txt", "text"), 1), "shelf/a.zip");
+    assert_int_equal(run("edentool verify shelf/a.zip").status, 8);
+    assert_int_equal(run("edentool verify shelf").status, 8);
 }
 
 int main(void)
@@ -242,6 +256,8 @@ int main(void)
         TEST(limits_hold_at_their_value_and_refuse_one_past),
         TEST(so_do_those_on_a_directory_and_on_the_search_for_a_disc),
         TEST(only_packed_files_need_room_and_a_lack_of_it_is_named),
+        TEST(a_zip_written_to_a_pipe_is_read_whatever_its_method),
+        TEST(verify_finds_no_game_in_a_bundle_of_other_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
