@@ -68,6 +68,9 @@ enum {
     LIMIT_RECORDS = 32768,
     /* In one scene, after instancing. Retail stages have about 35,000. */
     LIMIT_TRIANGLES = 500000,
+    /* Rows of texels searched to tell which faces of a scene are opaque. A stage takes about a
+       million. */
+    LIMIT_ALPHA_ROWS = 50000000,
     /* Pixels visited for one preview. A car takes under a million. */
     LIMIT_PREVIEW_PIXELS = 50000000,
     /* Records in a list that ends in a mark. A mesh has a few face lists. */

@@ -191,7 +191,8 @@ static bool make_glb(struct buffer *out, const struct derived *file, struct erro
 {
     (void)error;
     const struct export_options options = model_options(file);
-    glb_append(out, model_of(file), &options);
+    const char *title = file->resource->block->title;
+    glb_append(out, model_of(file), title ? title : file->resource->place, &options);
     return true;
 }
 

@@ -162,6 +162,7 @@ static void add_block(struct folder *folder, struct archive_info *info, uint32_t
     if (self->folder.node.is_gap)
         folder_note_gap(folder, &error);
     const char *label = info->labels[number].text;
+    self->block.title = label ? label : self->folder.place;
     folder_add_numbered(folder, arena_format(arena, "%03u", number),
                         label ? text_label(arena, label) : NULL, &self->folder);
     self->name = folder->entries[folder->count - 1].name;

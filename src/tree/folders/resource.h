@@ -13,6 +13,7 @@ struct block {
     struct resource *resources;
     uint32_t count, number;
     bool long_records;
+    const char *title; /* its label, or else its archive and number; NULL for a loose file */
     const struct model_archive *archive;
 };
 
