@@ -1,5 +1,8 @@
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mount|tool)/([^/]+/)?[^/]+$")
+include(tree/folders/gallery/embed.cmake)
+embed_gallery(${CMAKE_CURRENT_BINARY_DIR}/gallery_page.c)
+list(APPEND library_sources ${CMAKE_CURRENT_BINARY_DIR}/gallery_page.c)
 file(GLOB mount_sources CONFIGURE_DEPENDS mount/*.c)
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS tool/*.c)
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "export/wav.h"
 #include "tree/folders/census.h"
+#include "tree/folders/gallery_root.h"
 #include "tree/folders/lone_disc.h"
 #include "tree/folders/pak_folder.h"
 #include "tree/folders/resource_folder.h"
@@ -13,14 +14,10 @@
 
 enum { CD_RATE = 44100, CD_CHANNELS = 2 };
 
-struct catalog_folder {
-    struct folder folder;
-    const struct catalog *catalog;
-};
-
 /* A member as it stands in the tree. */
 struct listed {
     const char *name;
+    struct eden_node *node;
     struct stored *stored;
     bool is_added;
 };
@@ -53,6 +50,7 @@ static void add_member(struct folder *folder, struct member *member, struct list
         return;
     }
     node->identity = member->identity;
+    item->node = node;
     item->name = folder_add(folder, item->name, node);
     mark_entries(folder, folder->count - 1, member->is_private,
                  member->problem && error_is_transient(member->problem));
@@ -64,12 +62,13 @@ static const char *name_beside(struct folder *folder, const struct listed *item,
 }
 
 static bool add_derived(struct folder *folder, const struct listed *item,
-                        const struct counted *counted, struct error *error)
+                        const struct counted *counted, struct exhibit *exhibit, struct error *error)
 {
     if (!counted->container) {
         struct resource *resource = resource_of_file(folder, item->name, item->stored, error);
         if (resource && resource->format)
             resource_add_beside(folder, item->name, resource);
+        exhibit->resource = resource;
         return resource != NULL;
     }
     struct eden_node *node =
@@ -85,13 +84,14 @@ static bool add_derived(struct folder *folder, const struct listed *item,
 
 /* Adds what decodes from a member, or the reason why nothing does. */
 static void add_beside(struct folder *folder, const struct member *member,
-                       const struct listed *item, const struct counted *counted)
+                       const struct listed *item, const struct counted *counted, struct exhibit *exhibit)
 {
     const size_t first = folder->count;
     const struct error *problem = member->problem ? member->problem : counted->problem;
     struct error error;
+    *exhibit = (struct exhibit){.name = item->name, .node = item->node, .container = counted->container, .is_repeat = counted->is_repeat};
     if (member->file && !problem && !member->is_cd_audio &&
-        !add_derived(folder, item, counted, &error))
+        !add_derived(folder, item, counted, exhibit, &error))
         problem = &error;
     const bool is_gap = problem && error_is_transient(problem);
     if (is_gap)
@@ -101,6 +101,8 @@ static void add_beside(struct folder *folder, const struct member *member,
     if (problem)
         problem_add(folder, name_beside(folder, item, ".error.txt"), item->name, problem);
     mark_entries(folder, first, counted->is_private, is_gap);
+    if (folder->count > first)
+        exhibit->beside = folder->entries[first];
 }
 
 static int compare_entries(const void *a, const void *b)
@@ -108,11 +110,12 @@ static int compare_entries(const void *a, const void *b)
     return strcmp(((const struct eden_entry *)a)->name, ((const struct eden_entry *)b)->name);
 }
 
-static bool add_members(struct folder *folder, const struct catalog *catalog, struct error *error)
+static bool add_members(struct catalog_folder *self, bool has_gallery, struct error *error)
 {
+    struct folder *folder = &self->folder;
     struct arena *arena = &folder->arena;
     struct members members = {0};
-    if (!catalog->list(catalog, arena, &members, error))
+    if (!self->catalog->list(self->catalog, arena, &members, error))
         return false;
     /* Where names collide, a member whose stored name is already safe keeps it. Members whose names
      * had to be changed come next, and derived files last. */
@@ -135,8 +138,13 @@ static bool add_members(struct folder *folder, const struct catalog *catalog, st
     if (!catalog_search(beside, arena, &members, error))
         return false;
     const struct counted *census = census_take(arena, &members, like);
+    struct exhibit *exhibits = ARENA_NEW(arena, struct exhibit, members.count);
     for (size_t i = 0; i < members.count; i++)
-        add_beside(folder, &members.items[i], &items[i], &census[i]);
+        add_beside(folder, &members.items[i], &items[i], &census[i], &exhibits[i]);
+    self->exhibits = exhibits;
+    self->exhibit_count = members.count;
+    if (has_gallery)
+        gallery_root_add(self);
     if (folder->count)
         qsort(folder->entries, folder->count, sizeof *folder->entries, compare_entries);
     return true;
@@ -144,7 +152,7 @@ static bool add_members(struct folder *folder, const struct catalog *catalog, st
 
 static bool fill_catalog(struct folder *folder, struct error *error)
 {
-    return add_members(folder, ((const struct catalog_folder *)folder)->catalog, error);
+    return add_members((struct catalog_folder *)folder, folder->depth == 0, error);
 }
 
 struct folder *catalog_folder_new(struct folder *parent, const char *place,
@@ -157,7 +165,7 @@ struct folder *catalog_folder_new(struct folder *parent, const char *place,
 }
 
 struct container_folder {
-    struct folder folder;
+    struct catalog_folder files; /* with no catalog, for a PAK */
     const struct container *container;
     struct holding holding;
     struct contents contents;
@@ -170,8 +178,10 @@ static bool fill_container(struct folder *folder, struct error *error)
     if (!self->is_open && !open_container_or_its_disc(&folder->arena, self->container,
                                                       &self->holding, &self->contents, error))
         return false;
+    self->files.catalog = self->contents.catalog;
+    const bool has_gallery = container_is_disc(self->container) || self->container == container_of_bundle;
     return self->contents.catalog
-               ? add_members(folder, self->contents.catalog, error)
+               ? add_members(&self->files, has_gallery, error)
                : pak_folder_fill(folder, &self->contents.pak, &self->holding, error);
 }
 
@@ -180,12 +190,12 @@ struct folder *container_folder_new(struct folder *parent, const char *place,
                                     const struct holding *holding, const struct contents *contents)
 {
     struct container_folder *self = folder_new(parent, sizeof *self, fill_container, place);
-    self->folder.archive_depth++;
-    self->folder.is_repeatable = true;
+    self->files.folder.archive_depth++;
+    self->files.folder.is_repeatable = true;
     self->container = container;
     self->holding = *holding;
     self->is_open = contents != NULL;
     if (contents)
         self->contents = *contents;
-    return &self->folder;
+    return &self->files.folder;
 }

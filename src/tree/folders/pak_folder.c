@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "media/labels.h"
+#include "tree/folders/gallery.h"
 #include "tree/folders/layouts.h"
 #include "tree/folders/pak_labels.h"
 #include "tree/folders/resource_folder.h"
@@ -83,6 +84,35 @@ static bool open_archive_info(struct file *file, struct content *content, struct
 {
     struct archive_info *info = (struct archive_info *)file;
     return blob_open(&file->node.tree->cache, &info->slot, make_archive_info, info, content, error);
+}
+
+static json_t *describe_for_gallery(struct buffer *out, const struct block_folder *self,
+                                    const char *label)
+{
+    json_t *parts = json_array();
+    for (uint32_t i = 0; i < self->block.count; i++) {
+        const struct probe *probe = &self->block.resources[i].probe;
+        json_t *path = json_sprintf("%s/%02u_%s", self->name, i, kind_name(probe->kind));
+        json_push(out, parts, gallery_part(out, path, probe));
+    }
+    json_t *entry = json_pack("{ss si ss* ss so}", "type", "parts", "number",
+                              (int)self->block.number, "name", label, "path", self->name, "parts", parts);
+    if (self->problem)
+        json_put(out, entry, "problem", json_string(self->problem->text));
+    return entry;
+}
+
+static bool list_blocks(void *context, struct buffer *out, json_t *entries, json_t *notes,
+                        struct error *error)
+{
+    (void)error;
+    const struct archive_info *info = context;
+    for (uint32_t i = 0; i < info->pak->block_count; i++)
+        if (info->blocks[i])
+            json_push(out, entries, describe_for_gallery(out, info->blocks[i], info->labels[i].text));
+    if (info->label_problem)
+        json_push(out, notes, json_sprintf("Names are missing: %s", info->label_problem));
+    return true;
 }
 
 static bool fill_block(struct folder *folder, struct error *error)
@@ -187,6 +217,8 @@ bool pak_folder_fill(struct folder *folder, const struct pak *pak, const struct 
     info->labels = ARENA_NEW(&folder->arena, struct label, pak->block_count);
     folder->archive_file = stored_file(folder, EDEN_STORED, pak->file);
     folder_add(folder, "archive.json", &info->file.node);
+    struct eden_node *gallery = gallery_new(folder, list_blocks, info);
+    folder_add(folder, GALLERY_NAME, gallery);
     if (!pak_labels_from_scripts(folder, pak, holding, info->labels, error))
         note_label_problem(folder, info, error);
     struct block **occupied = ARENA_NEW(&folder->arena, struct block *, pak->block_count);
@@ -196,7 +228,7 @@ bool pak_folder_fill(struct folder *folder, const struct pak *pak, const struct 
         if (info->blocks[i])
             occupied[count++] = &info->blocks[i]->block;
     }
-    info->file.node.is_gap = folder->gap != NULL;
+    info->file.node.is_gap = gallery->is_gap = folder->gap != NULL;
     layouts_attach(folder, folder, occupied, count);
     return true;
 }

@@ -1,4 +1,4 @@
-/* A PAK as folders of blocks and sub-blocks, with archive.json. */
+/* A PAK as folders of blocks and sub-blocks, with archive.json and index.html. */
 #ifndef TREE_FOLDERS_PAK_FOLDER_H
 #define TREE_FOLDERS_PAK_FOLDER_H
 
