@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "media/labels.h"
+#include "tree/folders/detail_levels.h"
 #include "tree/folders/gallery.h"
 #include "tree/folders/layouts.h"
 #include "tree/folders/pak_labels.h"
@@ -95,8 +96,9 @@ static json_t *describe_for_gallery(struct buffer *out, const struct block_folde
         json_t *path = json_sprintf("%s/%02u_%s", self->name, i, kind_name(probe->kind));
         json_push(out, parts, gallery_part(out, path, probe));
     }
-    json_t *entry = json_pack("{ss si ss* ss so}", "type", "parts", "number",
-                              (int)self->block.number, "name", label, "path", self->name, "parts", parts);
+    json_t *entry =
+        json_pack("{ss si ss* ss so}", "type", "parts", "number", (int)self->block.number, "name",
+                  label, "path", self->name, "parts", parts);
     if (self->problem)
         json_put(out, entry, "problem", json_string(self->problem->text));
     return entry;
@@ -109,7 +111,8 @@ static bool list_blocks(void *context, struct buffer *out, json_t *entries, json
     const struct archive_info *info = context;
     for (uint32_t i = 0; i < info->pak->block_count; i++)
         if (info->blocks[i])
-            json_push(out, entries, describe_for_gallery(out, info->blocks[i], info->labels[i].text));
+            json_push(out, entries,
+                      describe_for_gallery(out, info->blocks[i], info->labels[i].text));
     if (info->label_problem)
         json_push(out, notes, json_sprintf("Names are missing: %s", info->label_problem));
     return true;
@@ -165,6 +168,7 @@ static bool probe_block(struct folder *folder, struct archive_info *info, struct
         if (needs_label)
             consider_build_path(&folder->arena, resource, head, label, &best_rank);
     }
+    detail_levels_name(block);
     return true;
 }
 
