@@ -84,12 +84,16 @@ static bool add_derived(struct folder *folder, const struct listed *item,
 
 /* Adds what decodes from a member, or the reason why nothing does. */
 static void add_beside(struct folder *folder, const struct member *member,
-                       const struct listed *item, const struct counted *counted, struct exhibit *exhibit)
+                       const struct listed *item, const struct counted *counted,
+                       struct exhibit *exhibit)
 {
     const size_t first = folder->count;
     const struct error *problem = member->problem ? member->problem : counted->problem;
     struct error error;
-    *exhibit = (struct exhibit){.name = item->name, .node = item->node, .container = counted->container, .is_repeat = counted->is_repeat};
+    *exhibit = (struct exhibit){.name = item->name,
+                                .node = item->node,
+                                .container = counted->container,
+                                .is_repeat = counted->is_repeat};
     if (member->file && !problem && !member->is_cd_audio &&
         !add_derived(folder, item, counted, exhibit, &error))
         problem = &error;
@@ -179,7 +183,8 @@ static bool fill_container(struct folder *folder, struct error *error)
                                                       &self->holding, &self->contents, error))
         return false;
     self->files.catalog = self->contents.catalog;
-    const bool has_gallery = container_is_disc(self->container) || self->container == container_of_bundle;
+    const bool has_gallery =
+        container_is_disc(self->container) || self->container == container_of_bundle;
     return self->contents.catalog
                ? add_members(&self->files, has_gallery, error)
                : pak_folder_fill(folder, &self->contents.pak, &self->holding, error);

@@ -25,9 +25,9 @@ struct walk {
 /* For files that need no decoding, and so have only their names to go by. */
 static const char *type_by_name(const char *name)
 {
-    static const char *const types[][2] = {
-        {".wav", "audio"}, {".flac", "audio"}, {".ogg", "audio"}, {".mp3", "audio"},
-        {".avi", "video"}, {".mpg", "video"},  {".mpeg", "video"}};
+    static const char *const types[][2] = {{".wav", "audio"}, {".flac", "audio"}, {".ogg", "audio"},
+                                           {".mp3", "audio"}, {".avi", "video"},  {".mpg", "video"},
+                                           {".mpeg", "video"}};
     const char *extension = strrchr(name, '.');
     for (size_t i = 0; extension && i < COUNT_OF(types); i++)
         if (text_compare_folded(extension, types[i][0]) == 0)
@@ -46,8 +46,8 @@ static const char *type_of(const struct exhibit *exhibit)
     if (exhibit->beside.node->type == EDEN_PROBLEM)
         return "problem";
     if (container)
-        return container_is_pak(container)      ? "pak"
-               : container_is_disc(container)   ? "disc"
+        return container_is_pak(container)        ? "pak"
+               : container_is_disc(container)     ? "disc"
                : container == container_of_bundle ? "bundle"
                                                   : "archive";
     const struct format *format = exhibit->resource->format;
@@ -87,7 +87,8 @@ static bool count_job(struct arena *arena, void *context, struct error *error)
 static bool weigh(struct exhibit *exhibit, struct error *error)
 {
     struct arena scratch = {0};
-    const bool done = atomic_load(&exhibit->weight) || arena_run(&scratch, count_job, exhibit, error);
+    const bool done =
+        atomic_load(&exhibit->weight) || arena_run(&scratch, count_job, exhibit, error);
     arena_free(&scratch);
     if (!done && !error_is_transient(error))
         atomic_compare_exchange_strong(&exhibit->weight, &(size_t){0},

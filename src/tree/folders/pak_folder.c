@@ -96,9 +96,10 @@ static json_t *describe_for_gallery(struct buffer *out, const struct block_folde
         json_t *path = json_sprintf("%s/%02u_%s", self->name, i, kind_name(probe->kind));
         json_push(out, parts, gallery_part(out, path, probe));
     }
-    json_t *entry =
-        json_pack("{ss si ss* ss so}", "type", "parts", "number", (int)self->block.number, "name",
-                  label, "path", self->name, "parts", parts);
+    json_t *entry = json_pack("{ss si ss so}", "type", "parts", "number", (int)self->block.number,
+                              "path", self->name, "parts", parts);
+    if (label)
+        json_put(out, entry, "name", json_string(label));
     if (self->problem)
         json_put(out, entry, "problem", json_string(self->problem->text));
     return entry;

@@ -2,7 +2,7 @@
 
 // Pages are numbered among a bank's other uploads, and one that is unreadable has no file.
 const PICTURE_GAP = 32;
-const MOST_SCENES = 16;
+const MOST_SCENES = 16; // LIMIT_SCENES
 
 const isModel = part => /^(car|track)/.test(part.kind);
 const lastName = path => path.slice(path.lastIndexOf("/") + 1);
@@ -42,10 +42,8 @@ function modelFigure(part, addScene) {
   const figure = make("figure", {}, make("div", { className: "stage" }));
   return whenInView(figure, async () => {
     fillFigure(figure, part, await findScene(part, 1));
-    for (let scene = 2; scene <= MOST_SCENES && figure.isConnected; scene++) {
-      const found = await findScene(part, scene);
-      if (found) addScene(fillFigure(make("figure"), part, found));
-    }
+    const further = await Promise.all(Array.from({ length: MOST_SCENES - 1 }, (_, i) => findScene(part, i + 2)));
+    for (const found of further.filter(Boolean)) addScene(fillFigure(make("figure"), part, found));
   });
 }
 
@@ -155,7 +153,8 @@ function detailsOf(entry) {
   if (entry.type === "parts") return partsDetails(entry);
   if (entry.type === "picture") {
     const image = make("img", { alt: "", src: urlOf(entry.path) });
-    return [make("div", { className: "stage pixels" }, image), make("p", {}, linkTo(entry.path, lastName(entry.path)))];
+    return [make("div", { className: "pixels" }, make("div", { className: "stage" }, image)),
+      make("p", {}, linkTo(entry.path, lastName(entry.path)))];
   }
   const player = makePlayer();
   player.choose(entry.path);

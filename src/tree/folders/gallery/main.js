@@ -40,7 +40,7 @@ function typeOf(entry) {
 function coversOf(entry, type) {
   if (type === "picture") return [entry.path];
   if (type === "car" || type === "track")
-    return modelsOf(entry).flatMap(({ path }) => [`${path}/preview.png`, `${path}/preview_unplaced.png`]);
+    return ["preview", "preview_unplaced", "preview_2"].flatMap(name => modelsOf(entry).map(({ path }) => `${path}/${name}.png`));
   if (type !== "textures") return [];
   return entry.parts.filter(part => part.kind === type)
     .flatMap(({ path }) => ["page_00", "page_01", "indices_00", "indices_01"].map(name => `${path}/${name}.png`));
@@ -51,17 +51,23 @@ function makeCover(paths) {
   return whenInView(stage, async () => stage.append(await loadFirstPicture(paths) ?? "No preview"));
 }
 
+function contentsOf(entry, type) {
+  if (!entry.parts) return { pak: "gallery", archive: "files", bundle: "ZIP or 7z" }[type] ?? type;
+  const kinds = entry.parts.map(part => part.kind.split("_")[0]).filter(kind => kind !== "data");
+  return [...new Set([type, ...kinds])].join(", ");
+}
+
 function makeItem(entry) {
   const type = typeOf(entry);
   const [heading, ending] = TYPES[type];
   const number = entry.number === undefined ? "" : padded(entry.number, 3);
   const name = entry.name || `Block ${number}`;
-  const kinds = [...new Set(entry.parts?.map(part => part.kind.split("_")[0]) ?? [type])];
-  const caption = [number || entry.place, kinds.filter(kind => kind !== "data").join(", ")].filter(Boolean).join(" · ");
+  const caption = [entry.name && number, entry.place, contentsOf(entry, type)].filter(Boolean).join(" · ");
   const covers = coversOf(entry, type);
   const href = ending === undefined ? `#${number || urlOf(entry.path)}` : urlOf(entry.path) + ending;
   const card = make("a", { className: "card", href, title: name },
     covers.length > 0 && makeCover(covers), make("b", {}, name), make("small", {}, caption));
+  card.classList.toggle("pixels", type === "picture" || type === "textures");
   return { entry, heading, name, caption, href, card, words: folded(`${name} ${caption} ${heading} ${entry.path}`) };
 }
 
