@@ -221,7 +221,7 @@ DEFINE_TEST(only_packed_files_need_room_and_a_lack_of_it_is_named)
                     "too little room to unpack the archive in .");
     assert_contains(run("TMPDIR=absent edentool ls shelf/packed.zip").err, "set TMPDIR");
     assert_string_equal(run("mkdir t; TMPDIR=t edentool ls shelf/packed.zip; ls -A t").out,
-                        "A.DAT\n");
+                        "A.DAT\nindex.html\n");
     file.method = UNPACKED;
     bytes_save(write_zip(&file, 1), "shelf/plain.zip");
     assert_int_equal(run("TMPDIR=absent edentool extract shelf/plain.zip out").status, 0);

@@ -66,7 +66,7 @@ DEFINE_TEST(the_mount_is_read_only_with_unlisted_aliases)
         on_mount("game/PC/rootcars.pak -o rw,relatime,uid=12,gid=34,nofail,x-any",
                  "ls m; stat -c %F m/002; stat -c '%a %u %g' m/001/02/MODEL.OBJ m/001/; touch m/x "
                  "2>&1 | grep -c Read-only; findmnt -no FSTYPE m"),
-        "001_Comet_GT\n002_Fusée_Rouge\narchive.json\ndirectory\n644 12 34\n755 12 "
+        "001_Comet_GT\n002_Fusée_Rouge\narchive.json\nindex.html\ndirectory\n644 12 34\n755 12 "
         "34\n1\nfuse.edenfs\n");
 }
 
@@ -209,7 +209,7 @@ DEFINE_TEST(fstab_and_a_missing_device_work_as_documented)
             "0\" >fstab; "
             "unshare -m sh -c 'mount --bind \"$(dirname \"$(command -v edenfs)\")\" /usr/local/bin "
             "&& mount -T fstab m && ls m; umount m'");
-    assert_string_equal(result.out, "PC\nPSX\n");
+    assert_string_equal(result.out, "PC\nPSX\nindex.html\n");
 }
 
 int main(void)

@@ -82,7 +82,7 @@ DEFINE_TEST(listing_again_and_again_takes_no_memory_and_keeps_old_nodes_valid)
     assert_string_equal(text_at("230/00/raw.bin"), "lead");
     assert_true(eden_is_complete(root, NULL));
     assert_ptr_equal(eden_parent(node_at("230")), root);
-    assert_string_equal(entries[1].name, "000");
+    assert_string_equal(entries[2].name, "000");
     assert_non_null(eden_file_open(old, NULL));
 }
 
@@ -115,10 +115,10 @@ DEFINE_TEST(an_unreadable_script_is_reported_and_read_again)
         const struct command_result result = run("edentool extract --force disk/r.pak out");
         assert_contains(result.err, "gives no labels: cannot read the source");
         assert_int_equal(result.status, 3);
-        assert_string_equal(on_mount("disk/r.pak",
-                                     "ls m | xargs; test ! -e m/000_Name; cat m/000/00/raw.bin; rm "
-                                     "eio; test -e m/000_Name; ls m | xargs; rm backing/*.[sz]*"),
-                            "000 archive.json labels.error.txt\nlead000_Name archive.json\n");
+        assert_string_equal(
+            on_mount("disk/r.pak", "ls m | xargs; test ! -e m/000_Name; cat m/000/00/raw.bin; rm "
+                                   "eio; test -e m/000_Name; ls m | xargs; rm backing/*.[sz]*"),
+            "000 archive.json index.html labels.error.txt\nlead000_Name archive.json index.html\n");
     }
 }
 
@@ -141,9 +141,9 @@ DEFINE_TEST(an_error_file_goes_once_the_file_can_be_read)
     assert_string_equal(on_mount("disk", "ls m | xargs; echo 'r.pak 0 1' >eio; ls m | xargs; "
                                          "test ! -e m/r.pak.d; rm eio; test -e m/r.pak.d; "
                                          "test ! -e m/r.pak.error.txt; ls m | xargs"),
-                        "r.pak r.pak.error.txt s.vag s.vag.error.txt\n"
-                        "r.pak r.pak.error.txt s.vag s.vag.wav\n"
-                        "r.pak r.pak.d s.vag s.vag.wav\n");
+                        "index.html r.pak r.pak.error.txt s.vag s.vag.error.txt\n"
+                        "index.html r.pak r.pak.error.txt s.vag s.vag.wav\n"
+                        "index.html r.pak r.pak.d s.vag s.vag.wav\n");
 }
 
 DEFINE_TEST(an_unreadable_entry_of_a_zap_costs_no_other)

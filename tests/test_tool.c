@@ -33,12 +33,12 @@ static json_t *verified(const char *source, int status, const char *keys)
 DEFINE_TEST(ls_and_cat_show_the_tree)
 {
     bytes_save(two_part_pak(), "A.PAK");
-    assert_string_equal(run("edentool ls A.PAK").out, "archive.json\n000\n");
+    assert_string_equal(run("edentool ls A.PAK").out, "archive.json\nindex.html\n000\n");
     assert_string_equal(run("edentool ls A.PAK 000 -R | head -n 2").out,
                         "00_data\n00_data/raw.bin\n");
     assert_string_equal(run("edentool ls -l A.PAK 000/01/raw.bin").out, "-           3 raw.bin\n");
     assert_string_equal(
-        json_string_value(json_in(bytes_of_text(run("edentool ls --json -R A.PAK").out), "3/path")),
+        json_string_value(json_in(bytes_of_text(run("edentool ls --json -R A.PAK").out), "4/path")),
         "000/00_data/raw.bin");
     assert_string_equal(run("edentool cat A.PAK /000/01/raw.bin").out, "two");
 }
@@ -75,7 +75,7 @@ DEFINE_TEST(extract_leaves_out_damage_and_says_so)
     save_damaged_pak("A.PAK");
     const struct command_result result = run("edentool extract A.PAK new/out");
     assert_int_equal(result.status, 5);
-    assert_contains(result.out, "Extracted 6 files");
+    assert_contains(result.out, "Extracted 7 files");
     assert_contains(result.err, "000/01_data/raw.bin: CRC");
     assert_string_equal(run("ls new/out/000/01_data").out, "error.txt\ninfo.json\nstored.bin\n");
     assert_int_equal(run("edentool extract A.PAK other -o ignore_crc").status, 0);
@@ -106,7 +106,7 @@ DEFINE_TEST(extract_never_writes_to_its_source)
     assert_int_equal(run("edentool extract --force game/a.zap game").status, 1);
     assert_int_equal(run("edentool extract --force game game/").status, 2);
     assert_string_equal(run("edentool extract game game/out >/dev/null; ls game/out").out,
-                        "a.zap\na.zap.d\n");
+                        "a.zap\na.zap.d\nindex.html\n");
     assert_bytes(load_file("game/a.zap"), write_zap(&file, 1, 0));
 
     bytes_save(bytes_of_text("other"), "game/game/a.zap");
@@ -147,7 +147,7 @@ DEFINE_TEST(extract_leaves_no_half_file)
         run("mkdir large && truncate -s 20G large/file; set -m; edentool extract large stopped & "
             "until test -s stopped/.edentool-*; do sleep 0.001; done; kill -INT $!; wait $!; echo "
             "$?; ls "
-            "-A stopped");
+            "-A -I index.html stopped");
     assert_contains(stopped.out, "Stopped after");
     assert_string_equal(strrchr(stopped.out, '.'), ".\n130\n");
 }

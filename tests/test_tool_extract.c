@@ -31,11 +31,11 @@ DEFINE_TEST(a_new_folder_in_the_source_is_skipped_however_it_is_named)
     save_text("top", "g/readme.txt");
     assert_string_equal(
         run("edentool extract g $'g/out\\xff' >/dev/null && ls -A g/out*; rm -r g/out*").out,
-        "readme.txt\n");
+        "index.html\nreadme.txt\n");
     assert_string_equal(run("mkdir elsewhere; ln -s ../elsewhere g/link; edentool extract g "
-                            "elsewhere/out >/dev/null && find elsewhere/out -mindepth 1")
+                            "elsewhere/out >/dev/null && find elsewhere/out -mindepth 1 | sort")
                             .out,
-                        "elsewhere/out/readme.txt\n");
+                        "elsewhere/out/index.html\nelsewhere/out/readme.txt\n");
 }
 
 DEFINE_TEST(a_disk_that_ignores_case_gets_every_file)
@@ -48,14 +48,16 @@ DEFINE_TEST(a_disk_that_ignores_case_gets_every_file)
     for (int pass = 0; pass < 2; pass++) {
         const struct command_result result = run("edentool extract --force g disk/out");
         assert_int_equal(result.status, 0);
-        assert_contains(result.out, "Extracted 11 files");
+        assert_contains(result.out, "Extracted 12 files");
         assert_contains(result.out, "Renamed: the paths of 6 files");
-        assert_string_equal(run("cd backing/out; grep -r . | LC_ALL=C sort").out,
-                            "a_b (2):a:b\na_b (3):a?b\na_b:a_b\ndot_:dot.\n"
-                            "menu (2).txt:menu (2).txt\nmenu (3).txt:menu.txt\nmenu.txt:Menu.txt\n"
-                            "sub (2)/x:sub/x\nsub/x:Sub/x\né (2):é\né:É\n");
+        assert_string_equal(
+            run("cd backing/out; grep -r --exclude=index.html . | LC_ALL=C sort").out,
+            "a_b (2):a:b\na_b (3):a?b\na_b:a_b\ndot_:dot.\n"
+            "menu (2).txt:menu (2).txt\nmenu (3).txt:menu.txt\nmenu.txt:Menu.txt\n"
+            "sub (2)/x:sub/x\nsub/x:Sub/x\né (2):é\né:É\n");
     }
-    const struct command_result plain = run("edentool extract g out && diff -r g out");
+    const struct command_result plain =
+        run("edentool extract g out && diff -r -x index.html g out");
     assert_int_equal(plain.status, 0);
     assert_lacks(plain.out, "Renamed");
 }
@@ -66,7 +68,7 @@ DEFINE_TEST(sigkill_leaves_no_half_file_under_its_real_name)
     const struct command_result result =
         run("truncate -s 4M backing/file; echo 'file 2000000 2000001' >hold; "
             "edentool extract disk out & until test -s held; do sleep 0.01; done; kill -KILL $!; "
-            "rm hold; wait; ls out; find out -type f -size +1 | wc -l; "
+            "rm hold; wait; rm -f out/index.html; ls out; find out -type f -size +1 | wc -l; "
             "edentool extract --force disk out >/dev/null && cmp out/file backing/file");
     assert_string_equal(result.out, "1\n");
     assert_int_equal(result.status, 0);

@@ -46,6 +46,7 @@ enum eden_type {
     EDEN_ARCHIVE_INFO, /* archive.json */
     EDEN_PROBLEM,      /* error.txt */
     EDEN_ALIAS,        /* an unlisted link from a bare number to a folder beside it */
+    EDEN_GALLERY,      /* index.html */
 };
 
 struct eden_entry {

@@ -35,6 +35,10 @@ enum {
     LIMIT_FOLDER_DEPTH = 32,
     /* Archives within archives: a group in a ZAP on a disc in a folder is 3. */
     LIMIT_ARCHIVE_DEPTH = 6,
+    /* Files and folders that the index.html of a disc or game folder looks through below its own
+     * folder, and how deep. A file manager waits for that on opening the folder. */
+    LIMIT_GALLERY_FILES = 4096,
+    LIMIT_GALLERY_DEPTH = 8,
     /* A cue sheet or a script. */
     LIMIT_TEXT_BYTES = 4 << 20,
     /* Parts of files and runs of zeros in a TOC sheet. cdrdao writes two or three for a track. */

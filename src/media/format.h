@@ -34,6 +34,7 @@ struct probe {
     enum platform platform; /* where the head shows it; a 16-byte record outranks it */
     struct image shape;     /* of a single picture, with no pixels */
     bool has_variants;      /* a picture with several palettes, or with more pictures after it */
+    uint32_t sound_count;   /* that the head declares, or 0; some may turn out to be missing */
     struct error problem;   /* set where it is plainly this format, and plainly broken */
 };
 

@@ -29,6 +29,7 @@ struct walk {
 bool sound_group_probe(struct probe *probe)
 {
     probe->kind = KIND_SOUNDS;
+    probe->sound_count = (uint32_t)min_size(span_u32(probe->head, GROUP_COUNT), LIMIT_SOUNDS);
     return probe->head.size >= GROUP_HEADER && span_u32(probe->head, GROUP_VERSION) == 1 &&
            span_u32(probe->head, GROUP_TYPE) == 6;
 }

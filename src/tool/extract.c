@@ -284,6 +284,18 @@ static enum exit_status summarise(struct extraction *extraction, const char *fol
     return status;
 }
 
+/* A source folder's page looks through its subfolders, and the destination may be one of them. */
+static void make_gallery_first(struct eden_node *root)
+{
+    uint64_t device = 0;
+    uint64_t inode = 0;
+    uint64_t size = 0;
+    struct eden_node *page =
+        eden_host_identity(root, &device, &inode) ? eden_lookup(root, "index.html", NULL) : NULL;
+    if (page)
+        eden_stat(page, &size, NULL);
+}
+
 enum exit_status command_extract(const struct invocation *invocation)
 {
     static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
@@ -305,6 +317,7 @@ enum exit_status command_extract(const struct invocation *invocation)
                                 .weight = 1};
         if (invocation->flat)
             extraction.flat = flat_new(extraction.destination.rules);
+        make_gallery_first(top.node);
         workers_run(run_job, new_job(top), &extraction);
         if (extraction.flat)
             finish_flat(&extraction);

@@ -33,6 +33,7 @@ static void empty(struct folder *folder)
 static bool add_entries(struct arena *arena, const struct filling *filling, struct error *error)
 {
     struct folder *folder = filling->folder;
+    folder->has_failed = filling->failure != NULL;
     if (filling->failure) {
         problem_add(folder, "error.txt", folder->place, filling->failure);
         return true;

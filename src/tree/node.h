@@ -47,6 +47,7 @@ struct folder {
     struct eden_node *layout_files[2]; /* of an archive with models: plain, and with columns */
     pthread_mutex_t lock;
     atomic_bool is_filled;
+    bool has_failed;  /* so that it holds only error.txt */
     bool is_enlisted; /* in the tree's `filled` list */
     struct arena arena;
     struct eden_entry *entries;

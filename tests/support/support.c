@@ -126,7 +126,8 @@ const char *names_at(const char *path)
     struct bytes names = bytes_of_text("");
     assert_true(eden_list(node_at(path), &entries, &count, NULL));
     for (size_t i = 0; i < count; i++)
-        put_text(&names, writer_format("%s ", entries[i].name));
+        if (eden_type(entries[i].node) != EDEN_GALLERY)
+            put_text(&names, writer_format("%s ", entries[i].name));
     return (const char *)names.data;
 }
 

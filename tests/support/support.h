@@ -37,7 +37,7 @@ struct bytes read_at(const char *path);
 const char *text_at(const char *path);
 /* The error that opening or reading the file gives. */
 struct eden_error read_failure(const char *path);
-/* The names in a folder, each followed by a space. */
+/* The names in a folder, each followed by a space. A gallery is left out. */
 const char *names_at(const char *path);
 
 /* `keys` is a path such as "models/0/counts/faces". NULL where there is no such value. */

@@ -288,7 +288,7 @@ static void walk(struct verification *verification, struct place place, const ch
         const enum eden_type type = eden_type(entry->node);
         verification->has_found_any |= type == EDEN_FOLDER
                                            ? strlen(stem) < length && !is_general_archive(stem)
-                                           : type != EDEN_STORED;
+                                           : type != EDEN_STORED && type != EDEN_GALLERY;
         if (type == EDEN_FOLDER)
             walk(verification, (struct place){place.tally, path}, stem, entry->node);
         else

@@ -131,6 +131,11 @@ static const struct container *const containers[] = {
     &(const struct container){NULL, is_unread, refuse_unread},
 };
 
+bool container_is_pak(const struct container *container)
+{
+    return container->open == open_pak;
+}
+
 bool container_is_disc(const struct container *container)
 {
     return container->wrapper || container_is_image(container);

@@ -37,6 +37,7 @@ bool containers_identify(const struct holding *holding, const struct container *
 bool container_open(struct arena *arena, const struct container *container,
                     const struct holding *holding, struct contents *contents, struct error *error);
 
+bool container_is_pak(const struct container *container);
 bool container_is_disc(const struct container *container);
 /* Sectors with no table of tracks, plain or as ECM. */
 bool container_is_image(const struct container *container);
