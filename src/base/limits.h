@@ -38,6 +38,10 @@ enum {
     LIMIT_FOLDER_DEPTH = 32,
     /* Archives within archives: a group in a ZAP on a disc in a folder is 3. */
     LIMIT_ARCHIVE_DEPTH = 6,
+    /* Files and folders that the index.html of a disc or game folder looks through below its own
+     * folder, and how deep. A file manager waits for that on opening the folder. */
+    LIMIT_GALLERY_FILES = 4096,
+    LIMIT_GALLERY_DEPTH = 8,
     /* A cue sheet or a script. */
     LIMIT_TEXT_BYTES = 4 << 20,
     /* Parts of files and runs of zeros in a TOC sheet. cdrdao writes two or three for a track. */
@@ -71,6 +75,9 @@ enum {
     LIMIT_RECORDS = 32768,
     /* In one scene, after instancing. Retail stages have about 35,000. */
     LIMIT_TRIANGLES = 500000,
+    /* Rows of texels searched to tell which faces of a scene are opaque. A stage takes about a
+       million. */
+    LIMIT_ALPHA_ROWS = 50000000,
     /* Pixels visited for one preview. A car takes under a million. */
     LIMIT_PREVIEW_PIXELS = 50000000,
     /* Records in a list that ends in a mark. A mesh has a few face lists. */

@@ -113,7 +113,7 @@ static bool write_disc(const struct finishing *finishing, const struct container
     const char *path = file ? place_path(arena, file) : finishing->name;
     const char *sheet = with_extension(arena, path, ".cue");
     const char *image = with_extension(arena, path, ".bin");
-    const bool is_private = disc->folder.node.is_private;
+    const bool is_private = disc->files.folder.node.is_private;
     struct new_disc made;
     if (!disc_rewrite(arena, disc->contents.catalog,
                       strrchr(image, '/') ? strrchr(image, '/') + 1 : image, replacements, count,
@@ -125,9 +125,9 @@ static bool write_disc(const struct finishing *finishing, const struct container
         return fail(error, CAUSE_EDIT, "a disc is written as a cue sheet and a bin; call it %s",
                     sheet);
     if (file)
-        *ARENA_PUSH(arena, edits->moves, edits->move_count) =
-            (struct move){arena_format(arena, "%s/", place_path_of_folder(arena, &disc->folder)),
-                          arena_format(arena, "%s.d/", sheet)};
+        *ARENA_PUSH(arena, edits->moves, edits->move_count) = (struct move){
+            arena_format(arena, "%s/", place_path_of_folder(arena, &disc->files.folder)),
+            arena_format(arena, "%s.d/", sheet)};
     return add_output(edits, file ? sheet : path, made.sheet ? made.sheet : made.image, is_private,
                       error) &&
            (!made.sheet || add_output(edits, image, made.image, is_private, error));
@@ -148,7 +148,7 @@ static bool rewrite(const struct finishing *finishing, const struct container_fo
             continue;
         if (container->contents.form != CONTENTS_PAK && !renewal->stored->place)
             return fail(error, CAUSE_EDIT, "%s cannot be replaced in %s", renewal->name,
-                        container->folder.place);
+                        container->files.folder.place);
         renewal->is_packed = true;
         *ARENA_PUSH(arena, replacements, count) =
             (struct replacement){renewal->name, renewal->stored->place, renewal->bytes};
@@ -159,7 +159,7 @@ static bool rewrite(const struct finishing *finishing, const struct container_fo
                         "%s and %s, which lies in it, have both changed; remove one",
                         edits->renewals[i].name, replacements[0].name);
     const struct contents *contents = &container->contents;
-    const char *place = container->folder.place;
+    const char *place = container->files.folder.place;
     const struct source *bytes = NULL;
     if (contents->form == CONTENTS_DISC)
         return write_disc(finishing, container, replacements, count, error);
@@ -170,7 +170,8 @@ static bool rewrite(const struct finishing *finishing, const struct container_fo
                             &edits->report, error)))
         return false;
     if (!file)
-        return add_output(edits, finishing->name, bytes, container->folder.node.is_private, error);
+        return add_output(edits, finishing->name, bytes, container->files.folder.node.is_private,
+                          error);
     add_renewal(edits, (struct renewal){file, place_path(arena, file), bytes, false});
     return true;
 }
@@ -181,7 +182,7 @@ static const struct container_folder *deepest_waiting(const struct eden_edits *e
     for (size_t i = 0; i < edits->renewal_count; i++) {
         const struct container_folder *container =
             edits->renewals[i].is_packed ? NULL : place_container(edits->renewals[i].stored);
-        if (container && (!deepest || container->folder.depth > deepest->folder.depth))
+        if (container && (!deepest || container->files.folder.depth > deepest->files.folder.depth))
             deepest = container;
     }
     return deepest;

@@ -6,13 +6,13 @@
 #define TREE_FOLDERS_CATALOG_FOLDER_H
 
 #include "tree/folders/containers.h"
-#include "tree/node.h"
+#include "tree/folders/gallery_root.h"
 
 struct folder *catalog_folder_new(struct folder *parent, const char *place,
                                   const struct catalog *catalog);
 
 struct container_folder {
-    struct folder folder;
+    struct catalog_folder files; /* with no catalog, for a PAK */
     const struct container *container;
     struct holding holding;
     struct contents contents;
