@@ -32,7 +32,7 @@ static bool save(struct eden_output output, const char *path, struct eden_error 
 struct repack_result try_repack(const char *out, const struct edited_file *files, int count)
 {
     struct repack_result result = {.notes = ""};
-    struct eden_edits *edits = eden_edits_new(open_tree(), NULL);
+    struct eden_edits *edits = eden_edits_new(current_tree(), NULL);
     struct eden_repacked repacked = {0};
     bool done = true;
     for (int i = 0; done && i < count; i++)

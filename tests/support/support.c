@@ -45,7 +45,7 @@ void close_tree(void)
     tree = NULL;
 }
 
-struct eden_tree *open_tree(void)
+struct eden_tree *current_tree(void)
 {
     return tree;
 }

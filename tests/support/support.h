@@ -25,7 +25,7 @@ int test_tear_down(void **state);
  * Models keep the units of their designs, unless the options set a scale. */
 struct eden_tree *open_path(const char *path, const char *options);
 struct eden_tree *open_bytes(const char *name, struct bytes bytes, const char *options);
-struct eden_tree *open_tree(void);
+struct eden_tree *current_tree(void);
 void close_tree(void);
 
 /* The error that opening gives. */
