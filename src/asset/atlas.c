@@ -138,6 +138,10 @@ void atlas_finish(const struct atlas *atlas, struct scene_builder *builder,
     }
     grow_to_faces(draft, placements);
     for (size_t i = 0; i < atlas->count; i++) {
+        tiles[i].margin.left = (uint32_t)-placements[i].left;
+        tiles[i].margin.top = (uint32_t)-placements[i].top;
+        tiles[i].margin.right = (uint32_t)placements[i].right + 1 - tiles[i].width;
+        tiles[i].margin.bottom = (uint32_t)placements[i].bottom + 1 - tiles[i].height;
         tiles[i].x += placements[i].left;
         tiles[i].y += placements[i].top;
         tiles[i].width = (uint32_t)(placements[i].right - placements[i].left + 1);

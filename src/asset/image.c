@@ -1,19 +1,5 @@
 #include "asset/image.h"
 
-enum { GREY_STEP = 17, STP_BIT = 0x8000 };
-
-/* Colours are packed with red in the low byte. */
-static uint32_t pack(uint32_t red, uint32_t green, uint32_t blue, uint32_t alpha)
-{
-    return red | green << 8 | blue << 16 | alpha << 24;
-}
-
-static uint32_t psx_colour(uint32_t word, uint8_t stp_alpha)
-{
-    const uint32_t alpha = word == 0 ? 0 : word & STP_BIT ? stp_alpha : OPAQUE;
-    return pack(widen_5_bits(word), widen_5_bits(word >> 5), widen_5_bits(word >> 10), alpha);
-}
-
 static uint32_t pc_colour(uint32_t word)
 {
     const uint32_t fives = (word >> 10 & 31) | (word & 0x3E0) << 3 | (word & 31) << 16;
@@ -65,7 +51,7 @@ static void render_row(const struct image *image, const uint32_t *colours,
         break;
     case PIXELS_RGB8:
         for (size_t x = 0; x < width; x++)
-            store_u32(out + 4 * x, pack(in[3 * x], in[3 * x + 1], in[3 * x + 2], OPAQUE));
+            store_u32(out + 4 * x, colour_pack(in[3 * x], in[3 * x + 1], in[3 * x + 2], OPAQUE));
         break;
     case PIXELS_PC16:
         for (size_t x = 0; x < width; x++)
@@ -82,7 +68,7 @@ static void render_row(const struct image *image, const uint32_t *colours,
     default: /* The grey under a page's tiles. */
         for (size_t x = 0; x < width; x++)
             store_u32(out + 4 * x,
-                      (uint32_t)nibble(in, x) * GREY_STEP * 0x010101U | pack(0, 0, 0, OPAQUE));
+                      (uint32_t)nibble(in, x) * GREY_STEP * 0x010101U | colour_pack(0, 0, 0, OPAQUE));
         break;
     }
 }
@@ -101,16 +87,11 @@ static uint32_t composite(uint32_t over, uint32_t under)
     return colour;
 }
 
-static uint32_t wrap(int32_t origin, uint32_t offset)
-{
-    return ((uint32_t)origin + offset) % PAGE_SIDE;
-}
-
 static uint32_t tile_colour(const struct tile *tile, const uint32_t colours[16], uint32_t column,
                             uint32_t row)
 {
-    const uint32_t x = wrap(tile->x, column);
-    const uint32_t y = wrap(tile->y, row);
+    const uint32_t x = tile_wrap(tile->x, column);
+    const uint32_t y = tile_wrap(tile->y, row);
     const uint32_t colour = colours[image_index_at(tile->page, x, y)];
     return tile->upper_layer ? composite(colours[image_index_at(tile->upper_layer, x, y)], colour)
                              : colour;
@@ -120,9 +101,9 @@ static void draw_in_place(const struct image *image, const struct tile *tile,
                           const uint32_t colours[16], uint8_t *out, size_t stride)
 {
     for (uint32_t row = 0; row < tile->height; row++) {
-        const size_t y = wrap(tile->y, row);
+        const size_t y = tile_wrap(tile->y, row);
         for (uint32_t column = 0; y < image->height && column < tile->width; column++) {
-            const size_t x = wrap(tile->x, column);
+            const size_t x = tile_wrap(tile->x, column);
             if (x < image->width)
                 store_u32(out + y * stride + 4 * x, tile_colour(tile, colours, column, row));
         }
@@ -142,7 +123,7 @@ static void draw_padded(const struct tile *tile, const uint32_t colours[16], uin
         for (uint32_t column = 0; column < width; column++)
             store_u32(line + 4 * (size_t)column,
                       tile->page ? tile_colour(tile, colours, column, row)
-                                 : pack(tile->swatch[0], tile->swatch[1], tile->swatch[2], OPAQUE));
+                                 : colour_pack(tile->swatch[0], tile->swatch[1], tile->swatch[2], OPAQUE));
         for (size_t step = 1; step <= TILE_PADDING; step++) {
             memcpy(line - 4 * step, line, 4);
             memcpy(line + 4 * (width - 1 + step), line + 4 * (width - 1), 4);

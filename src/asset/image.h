@@ -5,6 +5,7 @@
 #include "base/span.h"
 
 enum { PAGE_SIDE = 256, PALETTE_BYTES = 32, OPAQUE = 255, HALF_CLEAR = 128 };
+enum { GREY_STEP = 17, STP_BIT = 0x8000 };
 
 enum pixel_format {
     PIXELS_RGBA8,
@@ -28,6 +29,10 @@ struct tile {
     int32_t x, y;
     uint32_t width, height;
     uint32_t atlas_x, atlas_y;
+    struct {
+        uint32_t left, top, right, bottom;
+    } margin; /* by which it has grown past its material's rectangle, in an atlas */
+    uint32_t sub_block, material; /* whose it is, on a page */
     uint8_t swatch[3];
 };
 
@@ -42,11 +47,33 @@ struct image {
     uint8_t stp_alpha;
     const struct tile *tiles;
     size_t tile_count;
+    /* What else uses a page's bank, and is not drawn. */
+    const struct tile *later_frames;
+    size_t later_frame_count;
+    bool has_unknown_users;
 };
 
 static inline uint8_t widen_5_bits(uint32_t value)
 {
     return (uint8_t)((value & 31) << 3 | (value & 31) >> 2);
+}
+
+/* Colours are packed with red in the low byte. */
+static inline uint32_t colour_pack(uint32_t red, uint32_t green, uint32_t blue, uint32_t alpha)
+{
+    return red | green << 8 | blue << 16 | alpha << 24;
+}
+
+static inline uint32_t psx_colour(uint32_t word, uint8_t stp_alpha)
+{
+    const uint32_t alpha = word == 0 ? 0 : word & STP_BIT ? stp_alpha : OPAQUE;
+    return colour_pack(widen_5_bits(word), widen_5_bits(word >> 5), widen_5_bits(word >> 10), alpha);
+}
+
+/* The place in its page of a tile's column or row. */
+static inline uint32_t tile_wrap(int32_t origin, uint32_t offset)
+{
+    return ((uint32_t)origin + offset) % PAGE_SIDE;
 }
 
 /* 1 for grey, else 4 for RGBA. */
