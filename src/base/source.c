@@ -113,6 +113,67 @@ const struct source *source_join(struct arena *arena, const struct source *first
     return &made->source;
 }
 
+struct piece {
+    const struct source *source; /* NULL for zeros */
+    uint64_t from, start;        /* in that source, and among the pieces */
+};
+
+struct pieces {
+    struct source source;
+    struct piece *items;
+    size_t count;
+};
+
+static bool read_pieces(const struct source *source, uint64_t at, uint8_t *out, size_t length,
+                        struct error *error)
+{
+    const struct pieces *pieces = (const struct pieces *)source;
+    size_t index = 0;
+    for (size_t after = pieces->count; after - index > 1;) {
+        const size_t middle = (index + after) / 2;
+        *(pieces->items[middle].start <= at ? &index : &after) = middle;
+    }
+    for (; length; index++) {
+        const struct piece *piece = &pieces->items[index];
+        const uint64_t end = index + 1 < pieces->count ? piece[1].start : source->size;
+        const size_t part = end - at < length ? (size_t)(end - at) : length;
+        if (!piece->source)
+            memset(out, 0, part);
+        else if (!source_read(piece->source, piece->from + at - piece->start, out, part, error))
+            return false;
+        at += part;
+        out += part;
+        length -= part;
+    }
+    return true;
+}
+
+static void add_piece(struct pieces *pieces, const struct source *source, uint64_t from,
+                      uint64_t to)
+{
+    if (from >= to)
+        return;
+    pieces->items[pieces->count++] = (struct piece){source, from, pieces->source.size};
+    pieces->source.size += to - from;
+}
+
+const struct source *source_splice(struct arena *arena, const struct source *whole,
+                                   const struct splice *splices, size_t count)
+{
+    struct pieces *made = ARENA_NEW(arena, struct pieces, 1);
+    *made = (struct pieces){{.read = read_pieces}, ARENA_NEW(arena, struct piece, 3 * count + 1), 0};
+    uint64_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct splice *splice = &splices[i];
+        add_piece(made, whole, kept, splice->at < whole->size ? splice->at : whole->size);
+        add_piece(made, splice->bytes, 0, splice->bytes ? splice->bytes->size : 0);
+        add_piece(made, NULL, 0, splice->zeros);
+        kept = splice->at + splice->length;
+    }
+    add_piece(made, whole, kept, whole->size);
+    return &made->source;
+}
+
 bool source_read_units(unit_maker *make, void *context, uint8_t *scratch, size_t unit_size,
                        uint64_t at, uint8_t *out, size_t length, struct error *error)
 {

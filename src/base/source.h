@@ -41,6 +41,17 @@ const struct source *source_slice(struct arena *arena, const struct source *whol
 const struct source *source_join(struct arena *arena, const struct source *first,
                                  const struct source *second);
 
+/* `bytes` take the place of `length` bytes at `at`. Zeros follow them. */
+struct splice {
+    uint64_t at, length;
+    const struct source *bytes; /* or NULL */
+    uint64_t zeros;
+};
+
+/* `splices` are in order and do not overlap. One that reaches past the end of `whole` stops there. */
+const struct source *source_splice(struct arena *arena, const struct source *whole,
+                                   const struct splice *splices, size_t count);
+
 /* Makes one unit of a source that is a row of equal units, such as sectors. */
 typedef bool unit_maker(void *context, uint64_t index, uint8_t *unit, struct error *error);
 

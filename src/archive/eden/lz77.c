@@ -6,11 +6,8 @@
 #include <stdlib.h>
 
 enum {
-    WINDOW = 4096,
-    SHORTEST_MATCH = 3,
-    LONGEST_MATCH = 18,
     GROUP_INPUT = 1 + 8 * 2,
-    GROUP_OUTPUT = 8 * LONGEST_MATCH,
+    GROUP_OUTPUT = 8 * LZ77_LONGEST_MATCH,
     OVERSHOOT = 32, /* how far past an item a wide copy may read or write */
 };
 
@@ -20,7 +17,7 @@ struct cursor {
 
 static size_t match_length(uint32_t token)
 {
-    return (token & 15) + SHORTEST_MATCH;
+    return (token & 15) + LZ77_SHORTEST_MATCH;
 }
 
 static size_t match_distance(uint32_t token)
@@ -59,11 +56,11 @@ static inline void copy_match(uint8_t *to, size_t distance, size_t length)
     const uint8_t *from = to - distance;
     if (distance >= length) {
         /* Loaded before it is stored, so what lies past `length` does no harm. */
-        uint8_t wide[LONGEST_MATCH];
+        uint8_t wide[LZ77_LONGEST_MATCH];
         memcpy(wide, from, sizeof wide);
         memcpy(to, wide, sizeof wide);
     } else if (distance >= 4) {
-        for (size_t i = 0; i < LONGEST_MATCH; i += 4)
+        for (size_t i = 0; i < LZ77_LONGEST_MATCH; i += 4)
             memcpy(to + i, from + i, 4);
     } else {
         for (size_t i = 0; i < length; i++)
@@ -103,7 +100,7 @@ size_t lz77_unpack(struct span stream, uint8_t *out, size_t size)
     struct cursor at = {0};
     size_t early_matches = 0;
     while (at.out < size && at.in < stream.size) {
-        if (at.out >= WINDOW)
+        if (at.out >= LZ77_WINDOW)
             unpack_middle(stream, out, size, &at);
         unpack_group(stream, out, size, &at, &early_matches);
     }

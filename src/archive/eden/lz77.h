@@ -4,6 +4,8 @@
 
 #include "base/source.h"
 
+enum { LZ77_WINDOW = 4096, LZ77_SHORTEST_MATCH = 3, LZ77_LONGEST_MATCH = 18 };
+
 /* Returns the bytes produced: `size`, or fewer if the stream ends early. */
 size_t lz77_unpack(struct span stream, uint8_t *out, size_t size);
 

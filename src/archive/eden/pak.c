@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 enum {
-    DESCRIPTOR_SIZE = 4,
     KNOWN_TYPES = PAK_MONOBLOC | PAK_OVERLAPPED | PAK_PRELOADED,
     /* Sampling stops at this many matching CRCs, or after this many occupied blocks. */
     ENOUGH_CRCS = 3,
@@ -33,7 +32,7 @@ static void lay_out_monobloc(struct arena *arena, struct pak *pak, struct span d
     /* Sector in the high bits, block number in the low, so that equal starts keep their order. */
     uint64_t *starts = ARENA_NEW(arena, uint64_t, pak->block_count);
     for (uint32_t i = 0; i < pak->block_count; i++)
-        starts[i] = (uint64_t)span_u32(descriptors, (size_t)i * DESCRIPTOR_SIZE) << 16 | i;
+        starts[i] = (uint64_t)span_u32(descriptors, (size_t)i * PAK_DESCRIPTOR_SIZE) << 16 | i;
     qsort(starts, pak->block_count, sizeof *starts, compare_starts);
     for (uint32_t i = 0; i < pak->block_count; i++) {
         const uint64_t offset = (starts[i] >> 16) * PAK_SECTOR;
@@ -52,8 +51,8 @@ static void lay_out_multibloc(struct pak *pak, struct span descriptors)
     uint64_t header_end = PAK_HEADER_SIZE + descriptors.size;
     for (uint32_t i = 0; i < pak->block_count; i++) {
         struct pak_block *block = &pak->blocks[i];
-        block->size = (uint64_t)span_u16(descriptors, (size_t)i * DESCRIPTOR_SIZE) * PAK_SECTOR;
-        block->leader_size = span_u16(descriptors, (size_t)i * DESCRIPTOR_SIZE + 2) * leader_unit;
+        block->size = (uint64_t)span_u16(descriptors, (size_t)i * PAK_DESCRIPTOR_SIZE) * PAK_SECTOR;
+        block->leader_size = span_u16(descriptors, (size_t)i * PAK_DESCRIPTOR_SIZE + 2) * leader_unit;
         block->leader_offset = header_end;
         header_end += pak->leaders_apart ? block->leader_size : 0;
     }
@@ -111,6 +110,18 @@ static bool sample_crcs(const struct pak_table *table, struct evidence *evidence
     return true;
 }
 
+/* One empty record could be chance, since its CRC is all ones. A whole table of them is not. */
+static bool is_emptied(const struct pak_table *table)
+{
+    for (uint32_t i = 0; i < table->count; i++) {
+        const struct pak_record *record = &table->records[i];
+        if (record->problem || record->stored_size || record->unpacked.size ||
+            record->crc != UINT32_MAX)
+            return false;
+    }
+    return true;
+}
+
 struct trial {
     const struct pak *pak;
     struct evidence evidence;
@@ -135,6 +146,7 @@ static bool gather_evidence(struct arena *arena, void *context, struct error *er
         if (!readable || !table.count)
             continue;
         evidence->filled_blocks += fills_block(&pak->blocks[i], &table);
+        evidence->matching_crcs += is_emptied(&table);
         if (!sample_crcs(&table, evidence, &bytes_read, error))
             *trial->unread = *error;
     }
@@ -207,7 +219,7 @@ bool pak_open(struct arena *arena, const struct source *file, bool ignore_crc, s
         .type = span_u16(header, 6),
         .ignore_crc = ignore_crc,
     };
-    const size_t table_size = (size_t)pak->block_count * DESCRIPTOR_SIZE;
+    const size_t table_size = (size_t)pak->block_count * PAK_DESCRIPTOR_SIZE;
     if (!pak->block_count || pak->type & ~KNOWN_TYPES || PAK_HEADER_SIZE + table_size > file->size)
         return fail(error, CAUSE_FOREIGN, "no PAK header");
     struct span descriptors;

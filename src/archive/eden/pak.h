@@ -4,7 +4,8 @@
 
 #include "base/source.h"
 
-enum { PAK_SECTOR = 2048, PAK_HEADER_SIZE = 8, PAK_LONG_RECORD = 20, PAK_SHORT_RECORD = 16 };
+enum { PAK_SECTOR = 2048, PAK_HEADER_SIZE = 8, PAK_DESCRIPTOR_SIZE = 4 };
+enum { PAK_COUNT_SIZE = 4, PAK_LONG_RECORD = 20, PAK_SHORT_RECORD = 16 };
 enum { PAK_MONOBLOC = 1, PAK_OVERLAPPED = 2, PAK_PRELOADED = 4 };
 enum { PAK_PACKED = 1, PAK_RESIDENT = 2, PAK_MULTIPLE = 4 };
 
@@ -46,6 +47,12 @@ bool pak_open(struct arena *arena, const struct source *file, bool ignore_crc, s
 /* An empty block has no records. */
 bool pak_read_table(struct arena *arena, const struct pak *pak, uint32_t block,
                     struct pak_table *table, struct error *error);
+
+/* Writes the record's fields as `record_size` bytes. */
+void pak_store_record(const struct pak_record *record, uint32_t record_size, uint8_t *out);
+
+/* The CRC that a record gives for these stored bytes. */
+bool pak_crc(const struct source *stored, uint32_t *crc, struct error *error);
 
 /* Reads the stored bytes of a record that has no `problem`, whatever `ignore_crc` is. */
 bool pak_check_crc(const struct pak_record *record, bool *matches, struct error *error);

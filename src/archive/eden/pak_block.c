@@ -60,17 +60,26 @@ static bool read_record_start(const struct source *source, uint64_t at, uint8_t 
     return source_read(record->stored, at, out, length, error);
 }
 
-bool pak_check_crc(const struct pak_record *record, bool *matches, struct error *error)
+bool pak_crc(const struct source *stored, uint32_t *crc, struct error *error)
 {
     uint8_t piece[16 << 10];
-    uint32_t crc = 0;
-    for (uint64_t at = 0; at < record->stored->size; at += sizeof piece) {
+    uint32_t plain = 0;
+    for (uint64_t at = 0; at < stored->size; at += sizeof piece) {
         struct span got;
-        if (!source_peek(record->stored, at, piece, sizeof piece, &got, error))
+        if (!source_peek(stored, at, piece, sizeof piece, &got, error))
             return false;
-        crc = libdeflate_crc32(crc, got.data, got.size);
+        plain = libdeflate_crc32(plain, got.data, got.size);
     }
-    *matches = ~crc == record->crc;
+    *crc = ~plain;
+    return true;
+}
+
+bool pak_check_crc(const struct pak_record *record, bool *matches, struct error *error)
+{
+    uint32_t crc = 0;
+    if (!pak_crc(record->stored, &crc, error))
+        return false;
+    *matches = crc == record->crc;
     return true;
 }
 
@@ -93,6 +102,17 @@ static void parse_record(struct span bytes, struct pak_record *record)
     record->unpacked = (struct source){span_u32(bytes, 8), read_record_start, unpack_record};
     record->overlap = is_long ? span_u32(bytes, 12) : 0;
     record->crc = span_u32(bytes, is_long ? 16 : 12);
+}
+
+void pak_store_record(const struct pak_record *record, uint32_t record_size, uint8_t *out)
+{
+    const bool is_long = record_size == PAK_LONG_RECORD;
+    store_u32(out + (is_long ? 0 : 4), record->flags);
+    store_u32(out + (is_long ? 4 : 0), record->stored_size);
+    store_u32(out + 8, (uint32_t)record->unpacked.size);
+    if (is_long)
+        store_u32(out + 12, record->overlap);
+    store_u32(out + (is_long ? 16 : 12), record->crc);
 }
 
 static bool check_fields(const struct pak_record *record, uint64_t end, uint64_t file_size,
@@ -145,7 +165,7 @@ bool pak_read_table(struct arena *arena, const struct pak *pak, uint32_t block,
     /* A block with no sectors shares its address with the next, so nothing is read there. */
     if (room == 0)
         return true;
-    uint8_t head[4];
+    uint8_t head[PAK_COUNT_SIZE];
     if (!source_read(pak->file, place->leader_offset, head, sizeof head, error))
         return false;
     const uint32_t count = load_u32(head);

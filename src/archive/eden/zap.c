@@ -8,13 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum {
-    ZAP_VERSION = 4,
-    ZAP_COUNT = 12,
-    ZAP_OFFSETS = 16,
-    ENTRY_HEADER = 4,
-    KNOWN_VERSION = 0x10000
-};
+enum { KNOWN_VERSION = 0x10000 };
 /* A damaged offset stretches one entry over its neighbours. More would make listing quadratic. */
 enum { MOST_OVERLAP = 16 };
 
@@ -69,7 +63,7 @@ static bool read_file_start(const struct source *source, uint64_t at, uint8_t *o
 static bool open_entry(struct arena *arena, const struct source *archive,
                        const struct zap_entry *entry, struct zap_file *file, struct error *error)
 {
-    uint8_t size[ENTRY_HEADER];
+    uint8_t size[ZAP_ENTRY_HEADER];
     if (entry->is_misplaced)
         return fail(error, CAUSE_MALFORMED, "its offsets, %u and %u, leave it no room of its own",
                     entry->start, entry->end);
@@ -89,6 +83,7 @@ static void describe_file(struct arena *arena, const struct source *archive,
     struct zap_file *file = ARENA_NEW(arena, struct zap_file, 1);
     struct error error;
     member->file = &file->source;
+    member->place = (uint64_t)entry->number + 1;
     if (open_entry(arena, archive, entry, file, &error))
         return;
     if (error.cause == CAUSE_MEMORY)
@@ -227,7 +222,7 @@ bool zap_open(struct arena *arena, const struct source *file, const struct catal
         const uint32_t start = span_u32(offsets, 4 * (size_t)i);
         const uint32_t end = span_u32(offsets, 4 * (size_t)i + 4);
         const bool has_room =
-            start >= ZAP_OFFSETS + offsets.size && end >= (uint64_t)start + ENTRY_HEADER;
+            start >= ZAP_OFFSETS + offsets.size && end >= (uint64_t)start + ZAP_ENTRY_HEADER;
         claimed += has_room && end <= file->size ? end - start : 0;
         entries[i] = (struct zap_entry){path, i, start, end,
                                         !has_room || claimed > MOST_OVERLAP * file->size};
@@ -235,6 +230,11 @@ bool zap_open(struct arena *arena, const struct source *file, const struct catal
     qsort(entries, count, sizeof *entries, compare_entries);
     *root = &folder->catalog;
     return true;
+}
+
+const struct source *zap_source(const struct catalog *root)
+{
+    return ((const struct zap_folder *)root)->file;
 }
 
 size_t zap_count(const struct catalog *root)
