@@ -26,7 +26,7 @@ _edenfs() {
     elif [[ $word == -* ]]; then
         choices=$flags
     elif [[ $1 == *edentool && $COMP_CWORD == 1 ]]; then
-        choices='ls cat extract layout verify'
+        choices='ls cat extract repack layout verify'
     else
         # With no reply, bash offers file names, which also serves layout=.
         COMPREPLY=()

@@ -21,13 +21,11 @@ const char cli_option_help[] =
     "    -o ignore_crc   decode sub-blocks whose CRC is wrong\n"
     "    -o check_first  check a large file in a ZIP or 7z before serving any of it\n";
 
-enum exit_status cli_fail(enum exit_status status, const char *format, ...)
+enum { LONGEST_LINE = 8192 };
+
+__attribute__((format(printf, 2, 0))) static void format_line(char text[LONGEST_LINE], const char *format, va_list arguments)
 {
-    char text[8192];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    vsnprintf(text, LONGEST_LINE, format, arguments);
     for (char *c = text; *c; c++) {
         const bool is_c1_control =
             c[0] == '\xC2' && (unsigned char)c[1] >= 0x80 && (unsigned char)c[1] < 0xA0;
@@ -36,8 +34,27 @@ enum exit_status cli_fail(enum exit_status status, const char *format, ...)
         if (is_c1_control || (unsigned char)*c < ' ' || *c == '\x7F')
             *c = '_';
     }
+}
+
+enum exit_status cli_fail(enum exit_status status, const char *format, ...)
+{
+    char text[LONGEST_LINE];
+    va_list arguments;
+    va_start(arguments, format);
+    format_line(text, format, arguments);
+    va_end(arguments);
     fprintf(stderr, "%s: %s\n", program_invocation_short_name, text);
     return status;
+}
+
+void cli_say(const char *format, ...)
+{
+    char text[LONGEST_LINE];
+    va_list arguments;
+    va_start(arguments, format);
+    format_line(text, format, arguments);
+    va_end(arguments);
+    puts(text);
 }
 
 enum exit_status cli_fail_with(const char *subject, const struct eden_error *error)
@@ -45,6 +62,8 @@ enum exit_status cli_fail_with(const char *subject, const struct eden_error *err
     switch (error->status) {
     case EDEN_BAD_OPTION:
         return cli_fail(EXIT_USAGE, "%s", error->text);
+    case EDEN_BAD_EDIT:
+        return cli_fail(EXIT_BAD_EDIT, "%s", error->text);
     case EDEN_SYSTEM:
         return cli_fail(EXIT_UNREADABLE, "%s: %s", subject, error->text);
     case EDEN_UNSUPPORTED:

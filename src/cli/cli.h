@@ -15,6 +15,7 @@ enum exit_status {
     EXIT_MOUNTPOINT = 6,
     EXIT_NO_FUSE = 7,
     EXIT_UNDECODED = 8,
+    EXIT_BAD_EDIT = 9,
 };
 
 extern const char cli_option_help[];
@@ -23,7 +24,10 @@ extern const char cli_option_help[];
 enum exit_status cli_fail(enum exit_status status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* The same for a failure of the library about `subject`. */
+/* One line on stdout, with no control character. */
+void cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* As cli_fail(), for a failure of the library about `subject`. */
 enum exit_status cli_fail_with(const char *subject, const struct eden_error *error);
 
 /* A new string. The program ends if memory has run out. */

@@ -97,10 +97,9 @@ static size_t start_of_last_component(const char *path)
     return start;
 }
 
-enum exit_status destination_open(const struct invocation *invocation, const atomic_int *stopped,
+enum exit_status destination_open(const struct invocation *invocation, const char *path, const atomic_int *stopped,
                                   struct destination *destination)
 {
-    const char *path = invocation->operands[0];
     const struct eden_node *root = eden_root(invocation->tree);
     *destination = (struct destination){
         .descriptor = -1, .force = invocation->force, .tree = invocation->tree, .stopped = stopped};
@@ -109,7 +108,7 @@ enum exit_status destination_open(const struct invocation *invocation, const ato
     destination->descriptor =
         open_path(NULL, path, eden_is_private(root) ? start_of_last_component(path) : SIZE_MAX);
     if (destination->descriptor < 0 || fstat(destination->descriptor, &destination->status) != 0)
-        return cli_fail(EXIT_OTHER, "cannot extract into %s: %s", path, strerror(errno));
+        return cli_fail(EXIT_OTHER, "cannot write into %s: %s", path, strerror(errno));
     if (destination_is(destination, root))
         return cli_fail(EXIT_USAGE,
                         "%s is the source itself, which is only ever read; name another folder",
@@ -184,6 +183,8 @@ static bool write_file(const struct destination *destination, int folder, const 
     int problem = read_in_pieces(file, write_piece, &output, error) ? 0
                   : error->status                                   ? EIO
                                                                     : errno;
+    if (!problem && destination->syncs && fsync(output.descriptor) != 0)
+        problem = errno;
     if (close(output.descriptor) != 0 && !problem)
         problem = errno;
     if (!problem && renameat(folder, temporary, folder, name) != 0)
@@ -194,25 +195,62 @@ static bool write_file(const struct destination *destination, int folder, const 
     return !problem;
 }
 
+/* The folder that is to hold the target, if a file may take its name there. */
+static int open_holder(const struct destination *destination, struct target target)
+{
+    const size_t start = start_of_last_component(target.path);
+    char *holder = cli_format("%.*s", (int)start, target.path);
+    const int folder = open_path(destination, holder, target.private_from);
+    const bool is_free = folder >= 0 && may_take(destination, folder, target.path + start);
+    const int problem = errno;
+    if (folder >= 0 && !is_free)
+        close(folder);
+    free(holder);
+    errno = problem;
+    return is_free ? folder : -1;
+}
+
+static bool close_holder(int folder, bool done)
+{
+    const int problem = errno;
+    close(folder);
+    errno = problem;
+    return done;
+}
+
 bool destination_write(const struct destination *destination, struct target target,
                        struct eden_file *file, struct eden_error *error)
 {
     const size_t start = start_of_last_component(target.path);
-    const char *name = target.path + start;
-    char *holder = cli_format("%.*s", (int)start, target.path);
-    char *temporary = disk_temporary_name();
-    const int folder = open_path(destination, holder, target.private_from);
+    const int folder = open_holder(destination, target);
     error->status = EDEN_OK;
-    const bool done = folder >= 0 && may_take(destination, folder, name) &&
-                      write_file(destination, folder, temporary, name,
+    if (folder < 0)
+        return false;
+    char *temporary = disk_temporary_name();
+    const bool done = write_file(destination, folder, temporary, target.path + start,
                                  start >= target.private_from ? 0600 : 0666, file, error);
     const int problem = errno;
-    if (folder >= 0)
-        close(folder);
-    free(holder);
     free(temporary);
     errno = problem;
-    return done;
+    return close_holder(folder, done);
+}
+
+bool destination_may_take(const struct destination *destination, const char *path)
+{
+    struct stat status;
+    if (fstatat(destination->descriptor, path, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return errno == ENOENT;
+    errno = EISDIR;
+    const int folder =
+        S_ISDIR(status.st_mode) ? -1 : open_holder(destination, (struct target){(char *)path, SIZE_MAX});
+    return folder >= 0 && close_holder(folder, true);
+}
+
+bool destination_adopt(const struct destination *destination, struct target target, const char *from)
+{
+    const char *name = target.path + start_of_last_component(target.path);
+    const int folder = open_holder(destination, target);
+    return folder >= 0 && close_holder(folder, renameat(AT_FDCWD, from, folder, name) == 0);
 }
 
 bool destination_rename(const struct destination *destination, const char *from, const char *to)

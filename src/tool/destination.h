@@ -1,4 +1,4 @@
-/* The folder that extract writes into. Nothing is written outside it, and no symlink in it is
+/* The folder that a command writes into. Nothing is written outside it, and no symlink in it is
  * followed. */
 #ifndef TOOL_DESTINATION_H
 #define TOOL_DESTINATION_H
@@ -11,6 +11,7 @@
 struct destination {
     int descriptor;
     bool force;
+    bool syncs; /* each file to the disk, for what has no other copy */
     const struct eden_tree *tree;
     struct stat status;
     struct disk_rules rules;
@@ -25,7 +26,7 @@ struct target {
     size_t private_from; /* components from this offset on are for the owner only */
 };
 
-enum exit_status destination_open(const struct invocation *invocation, const atomic_int *stopped,
+enum exit_status destination_open(const struct invocation *invocation, const char *path, const atomic_int *stopped,
                                   struct destination *destination);
 void destination_close(struct destination *destination);
 
@@ -38,6 +39,12 @@ bool destination_make_folder(const struct destination *destination, struct targe
  * errno does. */
 bool destination_write(const struct destination *destination, struct target target,
                        struct eden_file *file, struct eden_error *error);
+
+/* Whether a file may be given this path. Makes nothing, and sets errno if not. */
+bool destination_may_take(const struct destination *destination, const char *path);
+
+/* Moves a file of the same disk in. On failure errno says why. */
+bool destination_adopt(const struct destination *destination, struct target target, const char *from);
 
 /* Renames a file that was just written at the top. On failure it is removed, and errno says why. */
 bool destination_rename(const struct destination *destination, const char *from, const char *to);

@@ -6,10 +6,10 @@
 #include "tool/path.h"
 #include "tool/patterns.h"
 #include "tool/progress.h"
+#include "tool/stopping.h"
 #include "tool/workers.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,14 +35,6 @@ struct extraction {
     atomic_size_t unreadable, unwritten, renamed, not_self_contained;
     atomic_int read_status; /* the exit status of the last failure to read */
 };
-
-/* The signal that stopped the work, or STOPPED_BY_DISK. */
-static atomic_int stopped;
-
-static void on_signal(int number)
-{
-    atomic_store(&stopped, number);
-}
 
 static void note_unreadable(struct extraction *extraction, const char *path,
                             const struct eden_error *error)
@@ -298,17 +290,12 @@ static void make_gallery_first(struct eden_node *root)
 
 enum exit_status command_extract(const struct invocation *invocation)
 {
-    static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     struct extraction extraction = {
         .patterns = patterns_new(invocation->operands + 1, invocation->operand_count - 1),
     };
-    enum exit_status status = destination_open(invocation, &stopped, &extraction.destination);
+    enum exit_status status = destination_open(invocation, invocation->operands[0], &stopped, &extraction.destination);
     if (status == EXIT_DONE) {
-        /* It would end the program in the middle of a file. The write now fails instead. */
-        signal(SIGPIPE, SIG_IGN);
-        for (size_t i = 0; i < sizeof stopping_signals / sizeof *stopping_signals; i++)
-            if (signal(stopping_signals[i], on_signal) == SIG_IGN && stopping_signals[i] == SIGHUP)
-                signal(SIGHUP, SIG_IGN); /* under nohup */
+        stopping_catch_signals();
         progress_start(&extraction.progress);
         const struct job top = {.node = eden_root(invocation->tree),
                                 .path = {{cli_format("%s", "")}, 1},
@@ -326,9 +313,6 @@ enum exit_status command_extract(const struct invocation *invocation)
     destination_close(&extraction.destination);
     patterns_free(&extraction.patterns);
     flat_free(extraction.flat);
-    /* Dying of the signal tells a calling shell to stop too. */
-    const int number = atomic_load(&stopped);
-    if (number > 0 && fflush(stdout) == 0 && signal(number, SIG_DFL) != SIG_ERR)
-        raise(number);
+    stopping_pass_on();
     return status;
 }

@@ -3,6 +3,7 @@
 #include "tool/extract.h"
 #include "tool/layout.h"
 #include "tool/ls.h"
+#include "tool/repack/repack.h"
 #include "tool/verify/verify.h"
 #include "tool/workers.h"
 
@@ -20,6 +21,7 @@ static const struct command {
     {"ls", "[-l] [-R] [--json] SOURCE [PATH]", "lRj", 0, 1, command_ls},
     {"cat", "SOURCE PATH", "", 1, 1, command_cat},
     {"extract", "[--flat] [--force] SOURCE DIR [PATTERN...]", "fF", 1, SIZE_MAX, command_extract},
+    {"repack", "[--force] SOURCE EDITS OUT", "F", 2, 2, command_repack},
     {"layout", "[--columns] SOURCE", "c", 0, 0, command_layout},
     {"verify", "[--json] SOURCE", "j", 0, 0, command_verify},
 };
@@ -32,8 +34,8 @@ static enum exit_status print_help(void)
         printf("%s edentool %s %s\n", i ? "      " : "usage:", commands[i].name,
                commands[i].operands);
     printf("\n"
-           "Lists, prints, extracts or checks a PAK or ZAP archive, a loose file, a game\n"
-           "folder or a disc image of V-Rally 2 or Need for Speed: Porsche Unleashed.\n"
+           "Lists, prints, extracts, repacks or checks a PAK or ZAP archive, a loose file, a\n"
+           "game folder or a disc image of V-Rally 2 or Need for Speed: Porsche Unleashed.\n"
            "\n"
            "%s"
            "    -l              also show sizes\n"
@@ -41,11 +43,11 @@ static enum exit_status print_help(void)
            "    --json          print JSON\n"
            "    --columns       add statistics of the bytes that no field explains\n"
            "    --flat          extract into one folder, naming each file after its place\n"
-           "    --force         extract into a folder that is not empty, replacing files\n"
+           "    --force         replace files in DIR or at OUT\n"
            "    -h, --help      print this help\n"
            "    -V, --version   print the version\n"
            "\n"
-           "For extract, the cache defaults to %dM a core.\n",
+           "For extract and repack, the cache defaults to %dM a core.\n",
            cli_option_help, CACHE_MIB_A_WORKER);
     return EXIT_DONE;
 }
@@ -54,8 +56,8 @@ static enum exit_status run_command(const struct command *command, struct invoca
                                     const char *options)
 {
     struct eden_error error;
-    /* Extraction never comes back to a block, and memory that is reused is faster than fresh. */
-    char *cache = command->run == command_extract
+    /* Neither command comes back to a block, and memory that is reused is faster than fresh. */
+    char *cache = command->run == command_extract || command->run == command_repack
                       ? cli_format("cache=%zuM,", CACHE_MIB_A_WORKER * workers_count())
                       : NULL;
     /* What is written out cannot be taken back when a ZIP's CRC later turns out wrong. */
@@ -76,7 +78,7 @@ static enum exit_status choose_command(char **words, size_t count, const char *f
 {
     if (!count)
         return cli_fail(EXIT_USAGE,
-                        "give a command: ls, cat, extract, layout or verify; see edentool --help");
+                        "give a command: ls, cat, extract, repack, layout or verify; see edentool --help");
     const struct command *command = commands;
     while (command < commands + COMMAND_COUNT && strcmp(command->name, words[0]) != 0)
         command++;
