@@ -70,10 +70,11 @@ DEFINE_TEST(strays_are_listed_and_ignored)
 DEFINE_TEST(every_refused_edit_is_named_before_anything_is_written)
 {
     extract_cars();
-    assert_int_equal(run("echo 'v 1 2 3' | tee -a work/001_*/02_*/model.obj work/001_*/01_*/stored.bin")
-                         .status,
-                     0);
-    assert_refused("edentool repack " CARS " work NEW.PAK", 9, "model.obj has changed, but a model");
+    assert_int_equal(
+        run("echo 'v 1 2 3' | tee -a work/001_*/02_*/model.obj work/001_*/01_*/stored.bin").status,
+        0);
+    assert_refused("edentool repack " CARS " work NEW.PAK", 9,
+                   "model.obj has changed, but a model");
     assert_refused("edentool repack " CARS " work NEW.PAK", 9, "stored.bin has changed, but only");
 }
 

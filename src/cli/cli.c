@@ -23,7 +23,8 @@ const char cli_option_help[] =
 
 enum { LONGEST_LINE = 8192 };
 
-__attribute__((format(printf, 2, 0))) static void format_line(char text[LONGEST_LINE], const char *format, va_list arguments)
+__attribute__((format(printf, 2, 0))) static void format_line(char text[LONGEST_LINE],
+                                                              const char *format, va_list arguments)
 {
     vsnprintf(text, LONGEST_LINE, format, arguments);
     for (char *c = text; *c; c++) {

@@ -97,8 +97,8 @@ static size_t start_of_last_component(const char *path)
     return start;
 }
 
-enum exit_status destination_open(const struct invocation *invocation, const char *path, const atomic_int *stopped,
-                                  struct destination *destination)
+enum exit_status destination_open(const struct invocation *invocation, const char *path,
+                                  const atomic_int *stopped, struct destination *destination)
 {
     const struct eden_node *root = eden_root(invocation->tree);
     *destination = (struct destination){
@@ -241,12 +241,14 @@ bool destination_may_take(const struct destination *destination, const char *pat
     if (fstatat(destination->descriptor, path, &status, AT_SYMLINK_NOFOLLOW) != 0)
         return errno == ENOENT;
     errno = EISDIR;
-    const int folder =
-        S_ISDIR(status.st_mode) ? -1 : open_holder(destination, (struct target){(char *)path, SIZE_MAX});
+    const int folder = S_ISDIR(status.st_mode)
+                           ? -1
+                           : open_holder(destination, (struct target){(char *)path, SIZE_MAX});
     return folder >= 0 && close_holder(folder, true);
 }
 
-bool destination_adopt(const struct destination *destination, struct target target, const char *from)
+bool destination_adopt(const struct destination *destination, struct target target,
+                       const char *from)
 {
     const char *name = target.path + start_of_last_component(target.path);
     const int folder = open_holder(destination, target);

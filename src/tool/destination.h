@@ -26,8 +26,8 @@ struct target {
     size_t private_from; /* components from this offset on are for the owner only */
 };
 
-enum exit_status destination_open(const struct invocation *invocation, const char *path, const atomic_int *stopped,
-                                  struct destination *destination);
+enum exit_status destination_open(const struct invocation *invocation, const char *path,
+                                  const atomic_int *stopped, struct destination *destination);
 void destination_close(struct destination *destination);
 
 /* Whether this folder of the source is the destination, whose files must not be read back. */
@@ -44,7 +44,8 @@ bool destination_write(const struct destination *destination, struct target targ
 bool destination_may_take(const struct destination *destination, const char *path);
 
 /* Moves a file of the same disk in. On failure errno says why. */
-bool destination_adopt(const struct destination *destination, struct target target, const char *from);
+bool destination_adopt(const struct destination *destination, struct target target,
+                       const char *from);
 
 /* Renames a file that was just written at the top. On failure it is removed, and errno says why. */
 bool destination_rename(const struct destination *destination, const char *from, const char *to);

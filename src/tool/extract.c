@@ -293,7 +293,8 @@ enum exit_status command_extract(const struct invocation *invocation)
     struct extraction extraction = {
         .patterns = patterns_new(invocation->operands + 1, invocation->operand_count - 1),
     };
-    enum exit_status status = destination_open(invocation, invocation->operands[0], &stopped, &extraction.destination);
+    enum exit_status status =
+        destination_open(invocation, invocation->operands[0], &stopped, &extraction.destination);
     if (status == EXIT_DONE) {
         stopping_catch_signals();
         progress_start(&extraction.progress);

@@ -77,8 +77,9 @@ static enum exit_status choose_command(char **words, size_t count, const char *f
                                        const char *options)
 {
     if (!count)
-        return cli_fail(EXIT_USAGE,
-                        "give a command: ls, cat, extract, repack, layout or verify; see edentool --help");
+        return cli_fail(
+            EXIT_USAGE,
+            "give a command: ls, cat, extract, repack, layout or verify; see edentool --help");
     const struct command *command = commands;
     while (command < commands + COMMAND_COUNT && strcmp(command->name, words[0]) != 0)
         command++;

@@ -102,7 +102,8 @@ static void look_at(struct worker *worker, struct gathering *gathering, const st
     const int descriptor = openat(gathering->folder, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0 || fstat(descriptor, &status) != 0) {
         record_unreadable(gathering, job->path);
-    } else if (S_ISDIR(status.st_mode) && job->depth < DEEPEST && job->links <= MOST_LINKED_FOLDERS) {
+    } else if (S_ISDIR(status.st_mode) && job->depth < DEEPEST &&
+               job->links <= MOST_LINKED_FOLDERS) {
         expand(worker, gathering, job, descriptor);
         return;
     } else if (S_ISDIR(status.st_mode)) {

@@ -19,7 +19,7 @@ struct publication {
     const struct invocation *invocation;
     const struct eden_repacked *repacked;
     struct out_path out;
-    char *stage; /* the folder that takes the outputs' paths */
+    char *stage;              /* the folder that takes the outputs' paths */
     struct destination final; /* with no descriptor, if the stage itself becomes OUT */
 };
 
@@ -79,7 +79,8 @@ static enum exit_status write_output(const struct destination *stage,
     errno = problem;
     if (done || atomic_load(&stopped))
         return done ? EXIT_DONE : EXIT_OTHER;
-    return error.status != EDEN_OK ? cli_fail_with(output->path, &error) : refuse_name(output->path);
+    return error.status != EDEN_OK ? cli_fail_with(output->path, &error)
+                                   : refuse_name(output->path);
 }
 
 static enum exit_status write_and_check(const struct publication *job, struct eden_edits *edits)
@@ -94,9 +95,9 @@ static enum exit_status write_and_check(const struct publication *job, struct ed
     char *written = job->repacked->is_folder ? cli_format("%s", job->stage)
                                              : path_join(job->stage, job->out.name);
     if (status == EXIT_DONE && !eden_edits_check(edits, written, &error))
-        status = cli_fail(error.status == EDEN_BAD_EDIT ? EXIT_BAD_EDIT : EXIT_OTHER,
-                          "%s is not written, since it fails its check: %s", job->out.whole,
-                          error.text);
+        status =
+            cli_fail(error.status == EDEN_BAD_EDIT ? EXIT_BAD_EDIT : EXIT_OTHER,
+                     "%s is not written, since it fails its check: %s", job->out.whole, error.text);
     free(written);
     return atomic_load(&stopped) ? EXIT_OTHER : status;
 }
@@ -132,10 +133,12 @@ enum exit_status publish(const struct invocation *invocation, struct out_path ou
     struct publication job = {invocation, repacked, out, .final.descriptor = -1};
     struct stat status;
     stopping_catch_signals();
-    enum exit_status result = stat(out.folder, &status) == 0 ? open_final(&job) : refuse_name(out.whole);
+    enum exit_status result =
+        stat(out.folder, &status) == 0 ? open_final(&job) : refuse_name(out.whole);
     /* An OUT that exists may be another disk than the folder that holds it. */
-    char *hidden = path_join(repacked->is_folder && job.final.descriptor >= 0 ? out.whole : out.folder,
-                             ".edentool-XXXXXX");
+    char *hidden =
+        path_join(repacked->is_folder && job.final.descriptor >= 0 ? out.whole : out.folder,
+                  ".edentool-XXXXXX");
     if (result == EXIT_DONE && !mkdtemp(hidden)) {
         result = refuse_name(out.whole);
     } else if (result == EXIT_DONE) {
