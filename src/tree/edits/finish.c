@@ -107,9 +107,8 @@ static bool write_disc(const struct finishing *finishing, const struct container
     struct arena *arena = &edits->shelf.arena;
     const struct stored *file = disc->holding.stored;
     if (file && place_container(file))
-        return fail(error, CAUSE_EDIT,
-                    "%s lies in a disc within an archive; take that disc out first",
-                    replacements[0].name);
+        return fail(error, CAUSE_EDIT, "the disc %s lies in an archive; take it out first",
+                    file->name);
     const char *path = file ? place_path(arena, file) : finishing->name;
     const char *sheet = with_extension(arena, path, ".cue");
     const char *image = with_extension(arena, path, ".bin");
@@ -153,7 +152,7 @@ static bool rewrite(const struct finishing *finishing, const struct container_fo
         *ARENA_PUSH(arena, replacements, count) =
             (struct replacement){renewal->name, renewal->stored->place, renewal->bytes};
     }
-    for (size_t i = 0; file && i < edits->renewal_count; i++)
+    for (size_t i = 0; file && count && i < edits->renewal_count; i++)
         if (edits->renewals[i].stored == file)
             return fail(error, CAUSE_EDIT,
                         "%s and %s, which lies in it, have both changed; remove one",
