@@ -108,6 +108,16 @@ EDEN_API struct eden_node *eden_owner(const struct eden_node *file);
 /* For a listed folder that holds archive.json, the PAK itself as a file; else NULL. */
 EDEN_API struct eden_node *eden_archive_file(const struct eden_node *folder);
 
+struct eden_checksum {
+    size_t tried, match_count;
+    const char *matches[32]; /* each in words */
+};
+
+/* The algorithm of a PAK's main checksum is unknown. Says which of the likely ones give the stored
+ * value of an eden_archive_file(). Reads all of it. */
+EDEN_API bool eden_try_checksums(struct eden_node *archive_file, struct eden_checksum *checksum,
+                                 struct eden_error *error);
+
 /*
  * For a listed folder that is a PAK with models, or a loose model: an unlisted file with their
  * layouts, as edenfs-layout(5) describes. Else NULL.

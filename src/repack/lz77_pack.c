@@ -92,8 +92,8 @@ static size_t choose_items(uint8_t *lengths, size_t size)
         uint32_t chosen = 1;
         cost += LITERAL_BITS;
         for (uint32_t length = lengths[at]; length >= LZ77_SHORTEST_MATCH; length--) {
-            /* Starting later costs at most one bit more: two literals for the end of a token. */
-            if (ahead[length] + TOKEN_BITS > cost + (chosen == 1))
+            /* Going on from an earlier place saves at most one bit: a token for two literals. */
+            if (ahead[length] + TOKEN_BITS > cost)
                 break;
             if (ahead[length] + TOKEN_BITS < cost) {
                 cost = ahead[length] + TOKEN_BITS;
