@@ -60,7 +60,7 @@ bool outcome_measure(const struct canvas *canvas, size_t painting, const bool *i
     }
     if (ignored)
         report_note(canvas->report,
-                    "%s: %zu changed pixels lie outside every material's rectangle, and are ignored",
+                    "%s: %zu changed pixels lie outside every rectangle or in its padding, and are ignored",
                     own->name, ignored);
     note_swatches(canvas, own);
     return is_exact;

@@ -5,7 +5,7 @@
 
 enum { WORD_BITS = 16, WORD_VALUES = 1 << WORD_BITS, CELLS_A_WORD = 4 };
 
-/* How an entry is used by texels that are not being painted. A faint use is under paint, or in the
+/* How an entry is used by texels that are not being painted. A faint use is under an upper layer, or in the
  * margin of a tile that is not being edited. */
 enum use { USE_NONE, USE_FAINT, USE_TAKEN /* only within recolour() */, USE_KEPT };
 
@@ -44,6 +44,11 @@ static bool is_fixed(const struct granting *job, const struct wish *wish)
     return job->canvas->setters[wish->cell];
 }
 
+static bool has_old_index(const struct granting *job, const struct wish *wish)
+{
+    return index_at(job, wish->cell) == cell_load(job->canvas->store->stored.data, wish->cell, job->index_bits);
+}
+
 static bool has_palette(const struct granting *job, const struct user *user)
 {
     return user->tile.palette.data == job->wishes->tile->palette.data;
@@ -77,8 +82,11 @@ static void note_tile(struct granting *job, const struct tile *tile, enum use us
             const uint32_t upper = tile_cell(job->canvas, tile, tile->upper_layer, column, row);
             if (tile->upper_layer)
                 note_use(job, upper, use);
+            const bool is_covered =
+                is_wished(job, upper) ||
+                (tile->upper_layer && alpha_of(job->entries.colours[index_at(job, upper)]) == OPAQUE);
             note_use(job, tile_cell(job->canvas, tile, tile->page, column, row),
-                     is_wished(job, upper) ? USE_FAINT : use);
+                     is_covered ? USE_FAINT : use);
         }
     }
 }
@@ -99,14 +107,14 @@ static void find_uses(struct granting *job)
             job->uses[index_at(job, wish->cell)] = USE_KEPT;
 }
 
-/* Gives each free entry the mean of the wishes of its texels: of all, or of those that are fixed. */
-static void recolour(struct granting *job, bool takes_all)
+/* Gives each free entry the mean of the wishes of its texels, among those that count. */
+static void recolour(struct granting *job, bool (*counts)(const struct granting *, const struct wish *))
 {
     struct colour_sum sums[MOST_ENTRIES] = {0};
     uint16_t words[MOST_ENTRIES] = {0};
     const uint8_t stp_alpha = job->entries.stp_alpha;
     for (const struct wish *wish = job->wishes; wish < job->wishes + job->count; wish++) {
-        if (!takes_all && !is_fixed(job, wish))
+        if (!counts(job, wish))
             continue;
         const uint32_t index = index_at(job, wish->cell);
         colour_add(&sums[index], psx_colour(wish->word, stp_alpha), wish->word != 0);
@@ -122,11 +130,13 @@ static void recolour(struct granting *job, bool takes_all)
     }
 }
 
-/* Whether new entries alone would grant every wish. */
+/* Whether new entries alone would grant the wish of every texel that has its old index. */
 static bool is_recolouring(const struct granting *job)
 {
     const struct wish *firsts[MOST_ENTRIES] = {0};
     for (const struct wish *wish = job->wishes; wish < job->wishes + job->count; wish++) {
+        if (!has_old_index(job, wish))
+            continue;
         const uint32_t index = index_at(job, wish->cell);
         firsts[index] = firsts[index] ? firsts[index] : wish;
         if (wish->word !=
@@ -190,7 +200,10 @@ static void renew_entries(struct granting *job)
     struct word_count *wanted = NULL;
     size_t count = 0;
     find_uses(job);
-    recolour(job, is_recolouring(job) && has_texels_in_other_palettes(job));
+    /* Indices that stay leave the other palettes' pictures as they were. */
+    if (is_recolouring(job) && has_texels_in_other_palettes(job))
+        recolour(job, has_old_index);
+    recolour(job, is_fixed);
     for (size_t i = 0; i < job->entries.count; i++)
         if (job->uses[i] == USE_KEPT)
             word_set_put(&chosen, chosen.count, job->entries.words[i]);
@@ -233,7 +246,7 @@ static bool grant(struct granting *job, const struct wish *wish)
     /* An edited index or entry must give the very colour; other paint only the nearest. */
     const uint32_t expected =
         is_painted ? colours[best] : psx_colour(wish->word, job->entries.stp_alpha);
-    const bool gives_way = wish->is_in_margin || (is_painted && wish->has_other_palette);
+    const bool gives_way = wish->is_in_margin || (is_painted && wish->may_give_way);
     if (rival && !gives_way && !looks_same(colours[old], expected))
         return canvas_disagree(canvas, rival - 1, wish->painting);
     if (!index_setter) {

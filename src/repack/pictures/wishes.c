@@ -44,12 +44,32 @@ static void trace_texel(const struct canvas *canvas, struct wish wish, uint32_t 
         add_wish(canvas, wish, tile_cell(canvas, tile, tile->page, column, row), colour, wishes);
 }
 
+/* A tile is recoloured if texels with the same indices have all been given the same colour. */
+struct recolouring {
+    uint32_t colours[256];
+    bool is_known[256];
+    bool is_broken;
+};
+
+static void follow_recolouring(const struct canvas *canvas, const struct tile *tile, uint32_t column, uint32_t row, uint32_t colour, struct recolouring *seen)
+{
+    const uint8_t *stored = canvas->store->stored.data;
+    const uint32_t upper = tile_cell(canvas, tile, tile->upper_layer, column, row);
+    const uint32_t key = cell_load(stored, tile_cell(canvas, tile, tile->page, column, row), cell_bits(tile->page)) |
+                         (upper == NO_CELL ? 0 : cell_load(stored, upper, 4) << 4);
+    seen->is_broken |= seen->is_known[key] && seen->colours[key] != colour;
+    seen->is_known[key] = true;
+    seen->colours[key] = colour;
+}
+
 static void trace_tile(const struct canvas *canvas, size_t number, const struct tile *tile,
                        bool *is_stored, struct wishes *wishes)
 {
     const struct painting *painting = &canvas->paintings[number];
     const bool is_page = painting->image->format == PIXELS_PAGE;
     const struct wish wish = {.tile = tile, .painting = (uint16_t)number};
+    const size_t first = wishes->count;
+    struct recolouring seen = {0};
     for (uint32_t row = 0; row < tile->height; row++) {
         const size_t y = is_page ? tile_wrap(tile->y, row) : tile->atlas_y + row;
         for (uint32_t column = 0; column < tile->width; column++) {
@@ -59,10 +79,13 @@ static void trace_tile(const struct canvas *canvas, size_t number, const struct 
             if (tile_cell(canvas, tile, tile->page, column, row) == NO_CELL || is_stored[pixel])
                 continue;
             is_stored[pixel] = true;
+            follow_recolouring(canvas, tile, column, row, painting->wanted[pixel], &seen);
             if (painting_changes(painting, pixel))
                 trace_texel(canvas, wish, column, row, pixel, wishes);
         }
     }
+    for (size_t i = first; i < wishes->count; i++)
+        wishes->items[i].may_give_way = !seen.is_broken;
 }
 
 static bool is_grey(uint32_t colour)
@@ -130,7 +153,7 @@ static void mark_other_palettes(const struct canvas *canvas, struct wishes *wish
         struct wish *earlier = latest[wish->cell] ? &wishes->items[latest[wish->cell] - 1] : wish;
         if (earlier->painting == wish->painting &&
             earlier->tile->palette.data != wish->tile->palette.data)
-            earlier->has_other_palette = wish->has_other_palette = true;
+            earlier->may_give_way = wish->may_give_way = true;
         latest[wish->cell] = i + 1;
     }
 }
@@ -148,7 +171,7 @@ bool wishes_settle(const struct canvas *canvas, struct wishes *wishes)
         struct wish wish = items[first];
         while (end < wishes->count && items[end].cell == wish.cell &&
                items[end].tile->palette.data == wish.tile->palette.data)
-            wish.has_other_palette |= items[end++].has_other_palette;
+            wish.may_give_way |= items[end++].may_give_way;
         /* A margin gives way to the rectangle that the texel belongs to. */
         if (wish.is_in_margin && is_claimed[wish.cell])
             continue;

@@ -12,7 +12,9 @@ struct wish {
     uint16_t word;
     uint16_t painting;
     bool is_in_margin; /* outside the material's own rectangle */
-    bool has_other_palette; /* its painting also paints the texel through another one */
+    /* To paint that reaches the texel through another palette: because that is from the same
+     * painting, or because this tile has only been recoloured and asks for no new index. */
+    bool may_give_way;
 };
 
 struct wishes {
