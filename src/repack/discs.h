@@ -8,6 +8,8 @@
 struct new_disc {
     const struct source *image;
     const struct source *sheet; /* a cue sheet; NULL for a lone image of 2048-byte sectors */
+    /* Each replacement as the new disc serves it. Whole sectors have new addresses and codes. */
+    const struct source **files;
 };
 
 /* `root` is disc_open()'s or disc_open_alone()'s. The sheet calls the image `image_name`. */

@@ -133,6 +133,7 @@ static void find_gaps(struct arena *arena, const struct placed *image, struct la
 {
     struct error error;
     const struct member *sub = find_file(arena, image, ".sub", &error);
+    tracks->items[0].has_subchannels = sub && sub->file && sub->file->size;
     for (uint32_t i = 1; i < layout->count; i++) {
         struct place *place = &layout->places[i];
         const int64_t index0 = place->stated->index0;
@@ -141,7 +142,7 @@ static void find_gaps(struct arena *arena, const struct placed *image, struct la
                                    : place->address;
         if (index0 >= 0 && index0 <= index1 && index1 - index0 < place->address - place[-1].address)
             place->gap = index1 - index0;
-        else if (sub && sub->file && sub->file->size)
+        else if (tracks->items[0].has_subchannels)
             place->gap =
                 gap_in_subchannels(arena, sub->file, tracks->items[i].number, place->position);
         else if (index0 == CCD_ABSENT)
@@ -181,6 +182,7 @@ static void set_bytes(struct arena *arena, const struct layout *layout, uint32_t
                      track->number);
     } else if (length > 0) {
         track_set_range(arena, track, img, name, start, (uint64_t)length * SECTOR_RAW);
+        track_set_gap(arena, track, img, start, track->gap);
     } else {
         ripped_spoil(arena, track, CAUSE_MALFORMED,
                      "the CCD sheet does not say where track %u ends; check the PLBA and INDEX "

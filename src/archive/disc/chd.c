@@ -15,6 +15,7 @@ struct row {
     const char *type; /* NULL where the disc has no track of this number */
     uint32_t frames, pregap, postgap;
     bool is_pregap_stored; /* and so counted in `frames` */
+    bool has_subchannels;
 };
 
 /* From the first byte after "KEY:", or NULL. */
@@ -43,7 +44,9 @@ static bool take_number(const char *text, const char *key, uint32_t *number)
 static bool parse_row(struct arena *arena, const char *text, struct row rows[MOST_TRACKS])
 {
     const char *type = find_value(text, "TYPE"), *gap_type = find_value(text, "PGTYPE");
-    struct row row = {.is_pregap_stored = gap_type && *gap_type == 'V'};
+    const char *subchannels = find_value(text, "SUBTYPE");
+    struct row row = {.is_pregap_stored = gap_type && *gap_type == 'V',
+                      .has_subchannels = subchannels && text_starts_folded(subchannels, "RW")};
     uint32_t number = 0;
     if (!type || !find_value(text, "FRAMES") || !take_number(text, "TRACK", &number) ||
         !take_number(text, "FRAMES", &row.frames) || !take_number(text, "PREGAP", &row.pregap) ||
@@ -149,6 +152,9 @@ static bool place_track(struct arena *arena, const struct chd_header *header,
             error);
     track->bytes =
         chd_sectors(arena, hunks, first_frame + skipped, row->frames - skipped, sector_size);
+    if (skipped)
+        track->stored_gap = chd_sectors(arena, hunks, first_frame, skipped, sector_size);
+    track->has_subchannels = row->has_subchannels;
     return true;
 }
 

@@ -189,9 +189,28 @@ static uint32_t stored_gap(const struct opened *before, const struct cue_track *
     return row->start.sector + (is_split ? (uint32_t)(sectors - row->gap.sector) : 0);
 }
 
+/* Of a track that has been laid out, and whose file follows `before` or is the same. */
+static void keep_gap(struct reading *reading, const struct opened *before,
+                     const struct cue_track *row, struct track *track)
+{
+    const struct opened *file = &reading->file;
+    const uint32_t stored = track->gap - row->unstored_gap;
+    const uint32_t here = (uint32_t)min_size(stored, row->start.sector);
+    track_set_gap(reading->arena, track, file->bytes, file->at, here);
+    if (stored == here || before->sector_size != track->sector_size ||
+        row->gap.sector < before->sector)
+        return;
+    const struct source *end = track->stored_gap;
+    const struct source *start =
+        source_slice(reading->arena, before->bytes, offset_of(before, row->gap.sector, 0),
+                     (uint64_t)(stored - here) * track->sector_size);
+    track->stored_gap = end ? source_join(reading->arena, start, end) : start;
+}
+
 static void read_track(struct reading *reading, const struct cue_track *row, struct track *track)
 {
     struct opened *file = &reading->file;
+    const struct opened before = *file;
     struct error error;
     track->is_audio = row->is_audio;
     track->problem = row->problem;
@@ -218,8 +237,10 @@ static void read_track(struct reading *reading, const struct cue_track *row, str
                (uint64_t)(row->start.sector - first) * track->sector_size;
     file->sector = row->start.sector;
     file->sector_size = track->sector_size;
-    if (!row->problem)
-        set_range(reading, row, track);
+    if (row->problem)
+        return;
+    set_range(reading, row, track);
+    keep_gap(reading, &before, row, track);
 }
 
 static size_t count_high_bytes(struct span bytes)

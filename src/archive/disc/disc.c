@@ -3,12 +3,12 @@
 #include "archive/disc/iso.h"
 #include "archive/disc/parts.h"
 
-struct disc {
-    struct surface surface;
-    struct volume volumes[MOST_TRACKS]; /* with no root, where a track has none */
-    struct members others, music;
-    const struct catalog *files;
-};
+static bool list_disc(const struct catalog *catalog, struct arena *arena, struct members *out,
+                      struct error *error)
+{
+    const struct catalog *all = disc_of_root(catalog)->all;
+    return all->list(all, arena, out, error);
+}
 
 static bool lay_tracks(struct arena *arena, struct disc *disc, const struct tracks *tracks,
                        struct error *error)
@@ -91,9 +91,11 @@ static bool open_tracks(struct arena *arena, const struct tracks *tracks, struct
     if (disc->music.count)
         members_add(arena, &disc->others, "cd_audio")->folder =
             catalog_of_members(arena, disc->music);
-    *root = catalog_of_members(arena, disc->others);
+    disc->all = catalog_of_members(arena, disc->others);
     if (disc->files)
-        *root = catalog_join(arena, disc->files, *root);
+        disc->all = catalog_join(arena, disc->files, disc->all);
+    disc->root.list = list_disc;
+    *root = &disc->root;
     return true;
 }
 

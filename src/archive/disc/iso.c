@@ -6,8 +6,6 @@
 
 #include <inttypes.h>
 
-enum { FLAG_FOLDER = 2, FLAG_ASSOCIATED = 4, FLAG_CONTINUED = 0x80 };
-
 struct iso_folder {
     struct catalog catalog;
     const struct volume *volume;
@@ -123,6 +121,7 @@ static bool list_folder(const struct catalog *catalog, struct arena *arena, stru
     bool is_damaged = has_blank_sector(bytes);
     for (size_t at = 0; at < bytes.size;) {
         const struct span record = span_slice(bytes, at, bytes.data[at]);
+        const uint64_t place = (folder->records.sector + folder->volume->shift) * SECTOR_DATA + at;
         /* No record crosses a sector: a zero length means that the rest of this one is unused. */
         at = record.size ? at + record.size : (size_t)align_up(at + 1, SECTOR_DATA);
         if (!record.size)
@@ -135,9 +134,11 @@ static bool list_folder(const struct catalog *catalog, struct arena *arena, stru
             continue;
         }
         const bool is_dot_or_dot_dot = name.size == 1 && name.data[0] <= 1;
-        if (!is_dot_or_dot_dot)
-            add_record(arena, &listing, describe(arena, folder, record, name),
-                       span_u8(record, RECORD_FLAGS) & FLAG_CONTINUED);
+        if (is_dot_or_dot_dot)
+            continue;
+        struct member member = describe(arena, folder, record, name);
+        member.place = place;
+        add_record(arena, &listing, member, span_u8(record, RECORD_FLAGS) & FLAG_CONTINUED);
     }
     end_extents(arena, &listing);
     if (is_damaged) {
@@ -199,11 +200,22 @@ static bool check_claims(struct iso_folder root, struct error *error)
     return done;
 }
 
+static bool open_root(struct arena *arena, const struct volume *volume, bool is_surveyed, const struct catalog **root, struct error *error)
+{
+    struct iso_folder *folder = ARENA_NEW(arena, struct iso_folder, 1);
+    *folder = (struct iso_folder){{list_folder}, volume, volume->root, NULL, is_surveyed};
+    *root = &folder->catalog;
+    return volume_data(arena, volume, volume->root, error) && check_claims(*folder, error);
+}
+
 bool iso_open(struct arena *arena, const struct volume *volume, const struct catalog **root,
               struct error *error)
 {
-    struct iso_folder *folder = ARENA_NEW(arena, struct iso_folder, 1);
-    *folder = (struct iso_folder){{list_folder}, volume, volume->root, NULL, false};
-    *root = &folder->catalog;
-    return volume_data(arena, volume, volume->root, error) && check_claims(*folder, error);
+    return open_root(arena, volume, false, root, error);
+}
+
+bool iso_survey(struct arena *arena, const struct volume *volume, const struct catalog **root,
+                struct error *error)
+{
+    return open_root(arena, volume, true, root, error);
 }

@@ -4,8 +4,13 @@
 
 #include "archive/disc/volume.h"
 
-/* Call once the volume's surface has all its tracks. */
+/* Call once the volume's surface has all its tracks. A member's `place` is where its first record
+ * lies, in bytes of user data from the start of the disc. */
 bool iso_open(struct arena *arena, const struct volume *volume, const struct catalog **root,
               struct error *error);
+
+/* The same, for names and places alone: listing reads no file. */
+bool iso_survey(struct arena *arena, const struct volume *volume, const struct catalog **root,
+                struct error *error);
 
 #endif

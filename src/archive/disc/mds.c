@@ -179,6 +179,26 @@ static uint32_t length_of(const struct sheet *sheet, uint32_t index)
     return address + length == next && gap < length ? length - gap : length;
 }
 
+static uint64_t offset_of(struct span block)
+{
+    return span_u64(block, BLOCK_OFFSET);
+}
+
+/* A gap is stored if the file has room for it after the track before. */
+static uint64_t stored_gap(struct arena *arena, struct sheet *sheet, uint32_t index,
+                           const struct track *track)
+{
+    if (!index)
+        return 0;
+    const struct span block = sheet->blocks[index], before = sheet->blocks[index - 1];
+    const uint64_t end = file_index(arena, sheet, before, 0) != file_index(arena, sheet, block, 0)
+                             ? 0
+                             : offset_of(before) + (uint64_t)length_of(sheet, index - 1) *
+                                                       span_u16(before, BLOCK_SECTOR_SIZE);
+    const uint64_t room = offset_of(block) > end ? offset_of(block) - end : 0;
+    return min_size(room / track->sector_size, track->gap);
+}
+
 static void set_bytes(struct arena *arena, struct sheet *sheet, const struct opened *files,
                       uint32_t index, struct track *track)
 {
@@ -194,11 +214,11 @@ static void set_bytes(struct arena *arena, struct sheet *sheet, const struct ope
         bytes = bytes ? source_join(arena, bytes, file->bytes) : file->bytes;
         name = file->name;
     }
-    const uint64_t start =
-        span_u32(block, BLOCK_OFFSET) | (uint64_t)span_u32(block, BLOCK_OFFSET + 4) << 32;
+    const uint64_t start = offset_of(block);
     const uint32_t length = length_of(sheet, index);
     if (length) {
         track_set_range(arena, track, bytes, name, start, (uint64_t)length * track->sector_size);
+        track_set_gap(arena, track, bytes, start, stored_gap(arena, sheet, index, track));
         return;
     }
     ripped_spoil(arena, track, CAUSE_MALFORMED,

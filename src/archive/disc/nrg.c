@@ -140,6 +140,7 @@ static void read_disc_at_once(struct reader *reader, struct span chunk, uint32_t
         const uint64_t gap = start > gap_start ? (start - gap_start) / track->sector_size : 0;
         const uint32_t expected = next_address(reader, at == DAO_HEADER, (uint32_t)gap);
         place_track(reader, track, cued_address(reader, track->number, expected), start, end);
+        track_set_gap(reader->arena, track, reader->sectors, start, min_size(gap, track->gap));
     }
     reader->cues = (struct span){0};
     reader->sessions++;

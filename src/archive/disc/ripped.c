@@ -51,6 +51,21 @@ bool ripped_load_table(struct arena *arena, const struct source *file, uint64_t 
     return source_load(arena, file, at, (size_t)(file->size - at), table, error);
 }
 
+static bool read_zeros(const struct source *source, uint64_t at, uint8_t *out, size_t length,
+                       struct error *error)
+{
+    (void)source, (void)at, (void)error;
+    memset(out, 0, length);
+    return true;
+}
+
+const struct source *ripped_zeros(struct arena *arena, uint64_t length)
+{
+    struct source *zeros = ARENA_NEW(arena, struct source, 1);
+    *zeros = (struct source){.size = length, .read = read_zeros};
+    return zeros;
+}
+
 void ripped_add_part(struct arena *arena, struct members *parts, const struct member *part)
 {
     if (part)

@@ -34,6 +34,8 @@ bool ripped_set_sector_size(struct arena *arena, struct track *track, uint32_t s
 bool ripped_load_table(struct arena *arena, const struct source *file, uint64_t at,
                        struct span *table, struct error *error);
 
+const struct source *ripped_zeros(struct arena *arena, uint64_t length);
+
 /* Does nothing for a part that was not found. */
 void ripped_add_part(struct arena *arena, struct members *parts, const struct member *part);
 

@@ -6,7 +6,7 @@
 #define EDC_POLYNOMIAL 0xD8018001U
 
 enum { EDC_STEP = 16, EDC_BYTES = 4 };
-enum { ADDRESS_AT = 12, ADDRESS_AND_MODE = 4, MODE1_SPARE = 8, FORM2_DATA = 2324 };
+enum { ADDRESS_AND_MODE = 4, MODE1_SPARE = 8 };
 /* From the address on, a sector is rows of 16-bit words. P protects the columns, and adds two rows.
  * Q protects the diagonals of all those rows. */
 enum { COLUMNS = 43, ROW_BYTES = 2 * COLUMNS, P_ROWS = 24, Q_ROWS = 26 };
@@ -102,7 +102,7 @@ static void set_sync(uint8_t *sector)
 
 void sector_set_parity(uint8_t sector[SECTOR_RAW])
 {
-    uint8_t *const rows = sector + ADDRESS_AT;
+    uint8_t *const rows = sector + SECTOR_ADDRESS_AT;
     uint8_t header[ADDRESS_AND_MODE];
     memcpy(header, rows, sizeof header);
     /* Mode 2 leaves its header out, so that a sector can move. */
@@ -114,12 +114,12 @@ void sector_set_parity(uint8_t sector[SECTOR_RAW])
     set_sync(sector);
 }
 
-void sector_complete(uint8_t sector[SECTOR_RAW], enum sector_form form)
+void sector_complete(uint8_t sector[SECTOR_RAW], enum sector_kind form)
 {
     const size_t start = form == SECTOR_MODE1 ? 0 : SECTOR_HEADER;
     const size_t end = SECTOR_HEADER + (form == SECTOR_MODE1   ? SECTOR_DATA
                                         : form == SECTOR_FORM1 ? SECTOR_SUBHEADER + SECTOR_DATA
-                                                               : SECTOR_SUBHEADER + FORM2_DATA);
+                                                               : SECTOR_SUBHEADER + SECTOR_FORM2_DATA);
     set_sync(sector);
     sector[SECTOR_MODE_AT] = form == SECTOR_MODE1 ? 1 : 2;
     store_u32(sector + end, sector_edc(0, (struct span){sector + start, end - start}));

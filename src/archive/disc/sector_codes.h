@@ -4,7 +4,7 @@
 
 #include "archive/disc/sector.h"
 
-enum sector_form { SECTOR_MODE1, SECTOR_FORM1, SECTOR_FORM2 };
+enum sector_kind { SECTOR_MODE1, SECTOR_FORM1, SECTOR_FORM2 };
 
 /* Continues a checksum, which starts at 0. */
 uint32_t sector_edc(uint32_t so_far, struct span bytes);
@@ -13,6 +13,6 @@ uint32_t sector_edc(uint32_t so_far, struct span bytes);
 void sector_set_parity(uint8_t sector[SECTOR_RAW]);
 
 /* Given its address, any subheader and its user data, sets all the rest. */
-void sector_complete(uint8_t sector[SECTOR_RAW], enum sector_form form);
+void sector_complete(uint8_t sector[SECTOR_RAW], enum sector_kind form);
 
 #endif

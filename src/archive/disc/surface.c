@@ -2,7 +2,7 @@
 
 #include "archive/disc/ripped.h"
 
-enum { ADDRESS_AT = 12, LARGEST_SECTOR = 2448, LAST_ADDRESS = 1 << 24 };
+enum { LARGEST_SECTOR = 2448, LAST_ADDRESS = 1 << 24 };
 
 struct swapped {
     struct source source;
@@ -34,9 +34,9 @@ static const struct source *swap_bytes(struct arena *arena, const struct source 
 
 uint32_t surface_stated_address(struct span header)
 {
-    const uint32_t address = ripped_sectors(ripped_from_bcd(span_u8(header, ADDRESS_AT)),
-                                            ripped_from_bcd(span_u8(header, ADDRESS_AT + 1)),
-                                            ripped_from_bcd(span_u8(header, ADDRESS_AT + 2)));
+    const uint32_t address = ripped_sectors(ripped_from_bcd(span_u8(header, SECTOR_ADDRESS_AT)),
+                                            ripped_from_bcd(span_u8(header, SECTOR_ADDRESS_AT + 1)),
+                                            ripped_from_bcd(span_u8(header, SECTOR_ADDRESS_AT + 2)));
     return sector_has_sync(header) && address >= RIPPED_PREGAP ? address - RIPPED_PREGAP
                                                                : ADDRESS_UNKNOWN;
 }
@@ -59,6 +59,14 @@ static bool find_address(struct laid_track *laid, const struct laid_track *befor
     return true;
 }
 
+static const struct source *make_bare(struct arena *arena, const struct laid_track *laid,
+                                      const struct source *stored)
+{
+    const uint32_t size = laid->form.size;
+    const struct source *bare = sectors_select(arena, stored, size, 0, sector_form_bare_size(size));
+    return laid->track.is_audio && laid->track.is_big_endian ? swap_bytes(arena, bare) : bare;
+}
+
 static bool find_form(struct arena *arena, struct laid_track *laid, struct error *error)
 {
     struct track *track = &laid->track;
@@ -71,13 +79,14 @@ static bool find_form(struct arena *arena, struct laid_track *laid, struct error
         !sector_form_find(track->bytes, 0, track->sector_size, &laid->form, error))
         return false;
     const uint32_t size = sector_form_bare_size(laid->form.size);
-    track->bytes = sectors_select(arena, track->bytes, laid->form.size, 0, size);
+    const struct source *gap = track->stored_gap;
+    track->bytes = make_bare(arena, laid, track->bytes);
+    track->stored_gap = gap && gap->size % laid->form.size == 0 ? make_bare(arena, laid, gap) : NULL;
+    track->has_subchannels |= size != laid->form.size;
     track->sector_size = laid->form.size = size;
     laid->sectors = (uint32_t)min_size(align_up(track->bytes->size, size) / size, LAST_ADDRESS);
     if (!track->is_audio)
         laid->data = sectors_select(arena, track->bytes, size, laid->form.data_at, SECTOR_DATA);
-    else if (track->is_big_endian)
-        track->bytes = swap_bytes(arena, track->bytes);
     return true;
 }
 

@@ -6,7 +6,7 @@
 #include "archive/disc/tracks.h"
 
 struct laid_track {
-    struct track track;        /* `bytes` has no subchannels, and little-endian samples */
+    struct track track;        /* its sources have no subchannels, and little-endian samples */
     struct sector_form form;   /* of `bytes` */
     const struct source *data; /* 2048 bytes a sector; NULL for music, or with no `bytes` */
     uint32_t sectors;          /* that are there */

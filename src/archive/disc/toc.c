@@ -33,6 +33,7 @@ struct string {
     uint64_t gap;               /* bytes before INDEX 01 */
     bool is_length_lost;
     bool has_big_endian, has_little_endian;
+    bool has_stored_gap, is_gap_big_endian;
 };
 
 static bool recognise(struct arena *arena, struct ends ends)
@@ -58,14 +59,6 @@ static bool read_sheet(struct reader *reader, struct error *error)
     return sheet->track_count || fail(error, CAUSE_MALFORMED, "the TOC sheet has no TRACK");
 }
 
-static bool read_zeros(const struct source *source, uint64_t at, uint8_t *out, size_t length,
-                       struct error *error)
-{
-    (void)source, (void)at, (void)error;
-    memset(out, 0, length);
-    return true;
-}
-
 static void append(struct arena *arena, struct string *string, const struct source *bytes)
 {
     string->bytes = string->bytes ? source_join(arena, string->bytes, bytes) : bytes;
@@ -84,9 +77,7 @@ static void append_zeros(struct reader *reader, struct string *string, struct tr
     string->length += length;
     if (track->problem || !length)
         return;
-    struct source *zeros = ARENA_NEW(reader->arena, struct source, 1);
-    *zeros = (struct source){.size = length, .read = read_zeros};
-    append(reader->arena, string, zeros);
+    append(reader->arena, string, ripped_zeros(reader->arena, length));
 }
 
 /* A file with a header is known by it. One that only has such a name is refused, not played raw. */
@@ -138,6 +129,10 @@ static void append_file(struct reader *reader, struct string *string, struct tra
     const uint64_t length = piece->length     ? piece->length
                             : track->is_audio ? rest
                                               : align_up(rest, track->sector_size);
+    if (string->length < string->gap) {
+        string->has_stored_gap = true;
+        string->is_gap_big_endian = track->is_audio && file->is_music == piece->is_swapped;
+    }
     string->length += length;
     string->is_length_lost |= !piece->length && (!has_rest || length != rest);
     if (string->length > string->gap)
@@ -198,6 +193,8 @@ static uint64_t read_track(struct reader *reader, const struct toc_track *stated
     else if (string.bytes && string.bytes->size > string.gap)
         track->bytes =
             source_slice(arena, string.bytes, string.gap, string.bytes->size - string.gap);
+    if (track->bytes && string.has_stored_gap && string.is_gap_big_endian == track->is_big_endian)
+        track_set_gap(arena, track, string.bytes, string.gap, track->gap);
     return string.is_length_lost ? 0 : (string.length - string.gap) / track->sector_size;
 }
 

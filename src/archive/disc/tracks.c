@@ -34,3 +34,11 @@ void track_set_range(struct arena *arena, struct track *track, const struct sour
          file->size, track->number, start + length);
     track_set_problem(arena, track, &error);
 }
+
+void track_set_gap(struct arena *arena, struct track *track, const struct source *file,
+                   uint64_t start, uint64_t sectors)
+{
+    const uint64_t length = sectors * track->sector_size;
+    if (length && length <= start && start <= file->size)
+        track->stored_gap = source_slice(arena, file, start - length, length);
+}

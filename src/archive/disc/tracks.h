@@ -12,6 +12,7 @@ struct track {
     uint32_t number;
     bool is_audio;
     bool is_big_endian; /* of its samples */
+    bool has_subchannels; /* in its sectors or apart */
     /* From one stored sector to the next: 2048, 2336 or 2352, or that with subchannels after it. */
     uint32_t sector_size;
     /* The sector of the disc at which INDEX 01 lies, where track 1 starts at 0. If it is unknown,
@@ -20,6 +21,7 @@ struct track {
     uint32_t gap; /* sectors between the end of the track before and INDEX 01, stored or not */
     /* From INDEX 01 to where the next track's gap starts. NULL if none of it is there. */
     const struct source *bytes;
+    const struct source *stored_gap; /* the last sectors of the gap, or NULL if none is stored */
     const struct error *problem; /* why `bytes` is NULL or short */
     const struct tags *tags;     /* or NULL */
 };
@@ -40,5 +42,9 @@ void track_set_problem(struct arena *arena, struct track *track, const struct er
  */
 void track_set_range(struct arena *arena, struct track *track, const struct source *file,
                      const char *file_name, uint64_t start, uint64_t length);
+
+/* Sets `stored_gap` to that many sectors before `start`, if the file has them. */
+void track_set_gap(struct arena *arena, struct track *track, const struct source *file,
+                   uint64_t start, uint64_t sectors);
 
 #endif

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 enum { MOST_DESCRIPTORS = 32, MOST_SECTORS_BEFORE_ROOT = 512 };
-enum { VOLUME_TYPE = 0, VOLUME_MAGIC = 1, VOLUME_ESCAPES = 88, VOLUME_ROOT = 156 };
+enum { VOLUME_TYPE = 0, VOLUME_MAGIC = 1, VOLUME_SECTORS = 80, VOLUME_ESCAPES = 88, VOLUME_ROOT = 156 };
 enum { TYPE_PRIMARY = 1, TYPE_SUPPLEMENTARY = 2, TYPE_LAST = 255 };
 /* In the high byte of the attributes in a record's CD-XA extension. */
 enum {
@@ -13,7 +13,7 @@ enum {
     XA_INTERLEAVED = 0x20,
     XA_CD_AUDIO = 0x40
 };
-enum { SUBMODE_AT = 2, USUAL_GAP = 2 * SECTORS_A_SECOND };
+enum { USUAL_GAP = 2 * SECTORS_A_SECOND };
 
 struct extent extent_of_record(struct span record)
 {
@@ -30,9 +30,19 @@ static bool is_joliet(struct span descriptor)
            (level == '@' || level == 'C' || level == 'E');
 }
 
+/* A descriptor may be repeated. */
+static void add_tree(struct volume *volume, struct volume_tree tree)
+{
+    for (uint32_t i = 0; i < volume->tree_count; i++)
+        if (volume->trees[i].root.sector == tree.root.sector)
+            return;
+    if (volume->tree_count < MOST_TREES)
+        volume->trees[volume->tree_count++] = tree;
+}
+
 static bool read_descriptors(const struct source *data, struct volume *volume, struct error *error)
 {
-    for (uint64_t i = 0; i < MOST_DESCRIPTORS && !volume->joliet; i++) {
+    for (uint64_t i = 0; i < MOST_DESCRIPTORS ; i++) {
         uint8_t bytes[SECTOR_DATA];
         struct span descriptor;
         if (!source_peek(data, (FIRST_VOLUME_SECTOR + i) * SECTOR_DATA, bytes, sizeof bytes,
@@ -40,9 +50,16 @@ static bool read_descriptors(const struct source *data, struct volume *volume, s
             return false;
         if (!span_matches(descriptor, VOLUME_MAGIC, "CD001", 5) || bytes[VOLUME_TYPE] == TYPE_LAST)
             break;
-        volume->joliet = is_joliet(descriptor);
-        if (volume->joliet || bytes[VOLUME_TYPE] == TYPE_PRIMARY)
-            volume->root = extent_of_record(span_from(descriptor, VOLUME_ROOT));
+        const struct volume_tree tree = {extent_of_record(span_from(descriptor, VOLUME_ROOT)),
+                                         is_joliet(descriptor)};
+        const bool is_primary = bytes[VOLUME_TYPE] == TYPE_PRIMARY;
+        if (is_primary || bytes[VOLUME_TYPE] == TYPE_SUPPLEMENTARY)
+            add_tree(volume, tree);
+        if (!volume->joliet && (tree.joliet || is_primary)) {
+            volume->root = tree.root;
+            volume->joliet = tree.joliet;
+            volume->sectors = span_u32(descriptor, VOLUME_SECTORS);
+        }
     }
     return true;
 }
@@ -230,7 +247,7 @@ static bool widen_form2(struct arena *arena, const struct surface *surface, stru
     if (!check_in_place(laid, extent.sector, header, error))
         return false;
     const uint8_t submode =
-        sector_form_is_mode2(form) ? bytes[form.data_at - SECTOR_SUBHEADER + SUBMODE_AT] : 0;
+        sector_form_is_mode2(form) ? bytes[form.data_at - SECTOR_SUBHEADER + SECTOR_SUBMODE_AT] : 0;
     const bool is_form2 = is_marked || submode & (SUBMODE_FORM2 | SUBMODE_REAL_TIME);
     if (is_form2 && sector_form_is_mode2(form) && form.size >= SECTOR_MODE2)
         member->file = source_slice(arena, laid->track.bytes, at, sectors_of(extent) * form.size);

@@ -9,12 +9,23 @@ enum {
     RECORD_SECTOR = 2,
     RECORD_SIZE = 10,
     RECORD_FLAGS = 25,
+    RECORD_UNIT_SECTORS = 26, /* of a file that leaves regular gaps */
     RECORD_NAME_LENGTH = 32,
     RECORD_NAME = 33
 };
 
+enum { FLAG_FOLDER = 2, FLAG_ASSOCIATED = 4, FLAG_CONTINUED = 0x80 };
+
+/* The primary one, Joliet, and that of ISO 9660:1999. */
+enum { MOST_TREES = 4 };
+
 struct extent {
     uint64_t sector, size;
+};
+
+struct volume_tree {
+    struct extent root;
+    bool joliet;
 };
 
 struct volume {
@@ -22,6 +33,10 @@ struct volume {
     struct extent root;
     uint32_t shift; /* for an image that counts from its own start, though it is a later track */
     bool joliet;
+    uint32_t sectors; /* that it claims */
+    /* Each lists the same files. `root` and `joliet` are of the one that is shown. */
+    struct volume_tree trees[MOST_TREES];
+    uint32_t tree_count;
 };
 
 struct extent extent_of_record(struct span record);
