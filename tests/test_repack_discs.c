@@ -110,8 +110,8 @@ DEFINE_TEST(edits_give_the_disc_that_mastering_would)
             edits[count++] = (struct edited_file){new[i].path, new[i].bytes};
         }
         const bool is_raw = form == DISC_MODE1 || form == DISC_MODE2;
-        struct bytes source = write_disc(old, FILES, form == DISC_ISO || is_raw ? form : DISC_MODE2,
-                                         joliet);
+        struct bytes source =
+            write_disc(old, FILES, form == DISC_ISO || is_raw ? form : DISC_MODE2, joliet);
         if (form != DISC_ISO)
             master_sectors(source);
         if (form == DISC_MODE2_2336) {
@@ -250,9 +250,9 @@ static const char *music_rows(size_t unstored, size_t stored)
 DEFINE_TEST(cue_sheets_keep_their_gaps)
 {
     const size_t end = game(1).size / RAW;
-    const char *one_bin = writer_format(
-        "FILE all.bin BINARY\n" DATA_ROWS "TRACK 02 AUDIO\nPREGAP 0:2:0\nINDEX 00 %s\nINDEX 01 %s\n",
-        sheet_time(end), sheet_time(end + 3));
+    const char *one_bin = writer_format("FILE all.bin BINARY\n" DATA_ROWS
+                                        "TRACK 02 AUDIO\nPREGAP 0:2:0\nINDEX 00 %s\nINDEX 01 %s\n",
+                                        sheet_time(end), sheet_time(end + 3));
     bytes_save(write_ecm(joined(game(1), music(10))), "all.bin.ecm");
     open_sheet(one_bin);
     assert_string_equal(assert_repacks(music(10), music_rows(150, 3)), "");
@@ -275,14 +275,16 @@ DEFINE_TEST(titles_stay_and_a_cooked_track_becomes_raw)
 {
     bytes_save(small_disc(noise(1, 5000), DISC_ISO), "1.iso");
     bytes_save(music(10), "2.bin");
-    open_sheet("TITLE \"Rally\"\nFILE 1.iso BINARY\nTRACK 01 MODE1/2048\nINDEX 01 0:0:0\n"
-               "FILE 2.bin BINARY\nTRACK 02 AUDIO\nTITLE \"Caf\xE9\"\nPERFORMER \"Sin\"\n"
-               "INDEX 01 0:0:0\n");
+    open_sheet(
+        "TITLE \"Rally\"\nFILE 1.iso BINARY\nTRACK 01 MODE1/2048\nINDEX 01 0:0:0\n"
+        "FILE 2.bin BINARY\nTRACK 02 AUDIO\nTITLE \"Caf\xE9\"\nPERFORMER \"Sin\"\nflags pre dcp\n"
+        "INDEX 01 0:0:0\n");
     const struct bytes wav = read_at("cd_audio/track_02.wav");
     assert_contains(edit("A.DAT", noise(8, 5000)), "is written as Mode 1");
     assert_bytes(load_file("out.bin"),
                  joined(mastered(small_disc(noise(8, 5000), DISC_MODE1)), music(10)));
     assert_contains(new_sheet(), "TRACK 01 MODE1/2352");
+    assert_contains(new_sheet(), "AUDIO\r\n    FLAGS DCP PRE\r\n");
     assert_contains(new_sheet(), "TITLE \"Caf\xC3\xA9\"");
     open_path("out.cue", NULL);
     assert_bytes(read_at("cd_audio/track_02.wav"), wav);
@@ -293,10 +295,11 @@ DEFINE_TEST(a_chd_keeps_its_gaps)
     for (int is_stored = 0; is_stored < 2; is_stored++) {
         const struct chd_track tracks[] = {{"MODE2_RAW", RAW, game(1), 0, 0, false},
                                            {"AUDIO", RAW, music(10), 3, 0, is_stored}};
-        open_bytes("game.chd",
-                   write_chd(tracks, 2,
-                             (struct chd_design){.codecs = "cdzl", .hunk_frames = 8, .tag = "CHT2"}),
-                   NULL);
+        open_bytes(
+            "game.chd",
+            write_chd(tracks, 2,
+                      (struct chd_design){.codecs = "cdzl", .hunk_frames = 8, .tag = "CHT2"}),
+            NULL);
         assert_repacks(music(10), is_stored ? music_rows(0, 3) : music_rows(3, 0));
     }
 }
@@ -348,16 +351,18 @@ DEFINE_TEST(a_file_in_a_later_track_is_replaced_but_not_in_a_later_session)
     for (int opens_session = 0; opens_session < 2; opens_session++) {
         struct bytes disc = game(1);
         const struct bytes far = part_of(disc, sector_of(disc, "B.DAT") * RAW, 2 * RAW);
-        const struct rip rip = {{{.sectors = disc},
-                                 {music(10), .is_audio = true, .gap = 3},
-                                 {far, .opens_session = opens_session, .gap = opens_session ? 0 : 5}},
-                                .count = 3,
-                                .data_size = RAW};
+        const struct rip rip = {
+            {{.sectors = disc},
+             {music(10), .is_audio = true, .gap = 3},
+             {far, .opens_session = opens_session, .gap = opens_session ? 0 : 5}},
+            .count = 3,
+            .data_size = RAW};
         const size_t address = (size_t)rip_address(&rip, 2);
         set_both(&disc, record_of(disc, "B.DAT") + 2, address);
         open_rip(&rip, 1);
         if (opens_session) {
-            assert_contains(refusal("B.DAT", noise(4, 4000)), "track 3: it lies in a later session");
+            assert_contains(refusal("B.DAT", noise(4, 4000)),
+                            "track 3: it lies in a later session");
             continue;
         }
         edit("B.DAT", noise(4, 4000));
@@ -387,12 +392,13 @@ DEFINE_TEST(lost_tracks_are_refused_or_told_of)
 DEFINE_TEST(a_sub_block_of_a_pak_on_a_disc_in_a_folder)
 {
     const struct bytes payloads[] = {noise(1, 300), noise(2, 3000)};
-    const struct stored_file files[] = {{"a.pak", write_simple_pak(payloads, 2, 16), false}, {"b.dat", noise(2, 4096), false}};
-    bytes_save(mastered(write_disc(files, 2, DISC_MODE2, false)),
-               "games/psx/game.bin");
+    const struct stored_file files[] = {{"a.pak", write_simple_pak(payloads, 2, 16), false},
+                                        {"b.dat", noise(2, 4096), false}};
+    bytes_save(mastered(write_disc(files, 2, DISC_MODE2, false)), "games/psx/game.bin");
     bytes_save(bytes_of_text("FILE game.bin BINARY\n" DATA_ROWS), "games/psx/game.cue");
     open_path("games", NULL);
-    repack("out", &(struct edited_file){"psx/game.cue.d/A.PAK.d/000/01/raw.bin", noise(3, 2900)}, 1);
+    repack("out", &(struct edited_file){"psx/game.cue.d/A.PAK.d/000/01/raw.bin", noise(3, 2900)},
+           1);
     assert_bytes(load_file("out/psx/game.bin"), mastered(load_file("out/psx/game.bin")));
     open_path("out/psx/game.cue", NULL);
     assert_bytes(read_at("A.PAK.d/000/00/raw.bin"), payloads[0]);

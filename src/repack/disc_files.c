@@ -97,11 +97,10 @@ static bool find_unit(struct file *file, struct error *error)
     file->unit = is_riff || sector_has_sync(head) || size % SECTOR_MODE2 ? SECTOR_RAW
                  : size % SECTOR_RAW                                     ? SECTOR_MODE2
                                                                          : file->served_sector_size;
-    return size % file->unit == 0 ||
-           fail(error, CAUSE_EDIT,
-                "%s replaces a Form 2 file, but its %" PRIu64
-                " bytes are not whole sectors of 2352 or 2336",
-                file->replacement->name, size);
+    return size % file->unit == 0 || fail(error, CAUSE_EDIT,
+                                          "%s replaces a Form 2 file, but its %" PRIu64
+                                          " bytes are not whole sectors of 2352 or 2336",
+                                          file->replacement->name, size);
 }
 
 static bool check_room(struct file *file, struct error *error)
@@ -257,9 +256,9 @@ static bool put_extent(const struct file *file, const struct disc_record *record
                         error))
             return false;
     if (file->served_sector_size)
-        *served =
-            source_join(arena, *served,
-                        source_slice(arena, &track->source, first * SECTOR_RAW, count * SECTOR_RAW));
+        *served = source_join(
+            arena, *served,
+            source_slice(arena, &track->source, first * SECTOR_RAW, count * SECTOR_RAW));
     return count == old_count || !sector_form_is_mode2(track->form) ||
            move_end_bits(arena, track, first, old_count, count, error);
 }

@@ -117,6 +117,11 @@ static void add_track(struct writing *writing, const struct laid_track *laid,
                                    track->is_audio                    ? "AUDIO"
                                    : sector_form_is_mode2(laid->form) ? "MODE2/2352"
                                                                       : "MODE1/2352"));
+    if (track->flags)
+        add_text(writing, arena_format(arena, "    FLAGS%s%s%s\r\n",
+                                       track->flags & TRACK_MAY_BE_COPIED ? " DCP" : "",
+                                       track->flags & TRACK_FOUR_CHANNELS ? " 4CH" : "",
+                                       track->flags & TRACK_EMPHASIS ? " PRE" : ""));
     if (track->tags) {
         add_tag(writing, "    TITLE", track->tags->title);
         add_tag(writing, "    PERFORMER", track->tags->artist);
@@ -140,7 +145,8 @@ static void add_track(struct writing *writing, const struct laid_track *laid,
 }
 
 void disc_sheet_write(struct arena *arena, const struct surface *surface,
-                      const struct new_track *tracks, const char *image_name, struct new_disc *out)
+                      const struct new_track *tracks, const char *image_name,
+                      const struct source **image, const struct source **sheet)
 {
     const struct source *empty = source_of_span(arena, (struct span){0});
     const struct tags *tags = surface->items[0].track.tags;
@@ -149,6 +155,6 @@ void disc_sheet_write(struct arena *arena, const struct surface *surface,
     add_text(&writing, arena_format(arena, "FILE \"%s\" BINARY\r\n", image_name));
     for (uint32_t i = 0; i < surface->count; i++)
         add_track(&writing, &surface->items[i], &tracks[i], gap_of(surface, &surface->items[i]));
-    out->image = writing.image;
-    out->sheet = writing.sheet;
+    *image = writing.image;
+    *sheet = writing.sheet;
 }

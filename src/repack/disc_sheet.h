@@ -3,13 +3,13 @@
 #define REPACK_DISC_SHEET_H
 
 #include "repack/disc_sectors.h"
-#include "repack/discs.h"
 
 /* Whether a cue sheet and bin can hold all of the disc. */
 bool disc_sheet_check(const struct surface *surface, const char *image_name, struct error *error);
 
 /* Of a surface that has passed that check. */
 void disc_sheet_write(struct arena *arena, const struct surface *surface,
-                      const struct new_track *tracks, const char *image_name, struct new_disc *out);
+                      const struct new_track *tracks, const char *image_name,
+                      const struct source **image, const struct source **sheet);
 
 #endif

@@ -76,7 +76,7 @@ bool disc_rewrite(struct arena *arena, const struct catalog *root, const char *i
     if (count && !replace_files(&editing, disc, replacements, count, out, error))
         return false;
     if (is_raw)
-        disc_sheet_write(arena, surface, editing.tracks, image_name, out);
+        disc_sheet_write(arena, surface, editing.tracks, image_name, &out->image, &out->sheet);
     /* With no track after it, a lone image need not end with a whole sector. */
     if (!surface->has_table)
         out->image = &editing.tracks[0].source;

@@ -6,8 +6,8 @@
 
 struct packed {
     struct span stream; /* lasts as long as the arena */
-    /* A buffer this much larger than the unpacked bytes, with the stream at its end, can be unpacked
-     * into its own start. */
+    /* A buffer this much larger than the unpacked bytes, with the stream at its end, can be
+     * unpacked into its own start. */
     uint32_t margin;
 };
 

@@ -124,7 +124,8 @@ static bool fit_allocation(const struct block_job *job, const char *name, uint64
     const uint64_t taken = needed < spare ? needed : spare;
     const uint64_t freed = needed - (uint64_t)job->shift;
     if (taken || freed)
-        splices_add(job->whole->arena, &job->whole->body, (struct splice){used, taken, NULL, freed});
+        splices_add(job->whole->arena, &job->whole->body,
+                    (struct splice){used, taken, NULL, freed});
     *allocation = block->size + needed - taken;
     return true;
 }

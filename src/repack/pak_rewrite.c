@@ -40,8 +40,9 @@ static bool move_later_blocks(const struct pak_rewriting *job, const struct head
             continue;
         const uint64_t start = load_u32(descriptor_of(header, i)) + sectors;
         if (start > UINT32_MAX)
-            return fail(error, CAUSE_EDIT, "%s moves block %u past the last sector that %s can name",
-                        edit->name, i, job->name);
+            return fail(error, CAUSE_EDIT,
+                        "%s moves block %u past the last sector that %s can name", edit->name, i,
+                        job->name);
         store_u32(descriptor_of(header, i), (uint32_t)start);
     }
     return true;
@@ -157,8 +158,9 @@ bool pak_rewrite(struct arena *arena, const char *name, const struct pak *pak,
     const size_t size = PAK_HEADER_SIZE + (size_t)pak->block_count * PAK_DESCRIPTOR_SIZE;
     struct header header = {.bytes = ARENA_NEW(arena, uint8_t, size)};
     struct pak_rewriting job = {.arena = arena, .name = name, .pak = pak, .report = report};
-    splices_add(arena, &job.head,
-                (struct splice){0, size, source_of_span(arena, (struct span){header.bytes, size}), 0});
+    splices_add(
+        arena, &job.head,
+        (struct splice){0, size, source_of_span(arena, (struct span){header.bytes, size}), 0});
     if (!source_read(pak->file, 0, header.bytes, size, error) ||
         !rewrite_blocks(&job, &header, sorted, count, error))
         return false;

@@ -67,6 +67,9 @@ static void list_tracks(struct arena *arena, struct layout *layout, struct track
         track->is_audio = stated->control >= 0 ? !(stated->control & CONTROL_DATA)
                           : stated->mode >= 0  ? stated->mode == 0
                                                : number > 1;
+        if (stated->control > 0)
+            track->flags =
+                stated->control & (TRACK_EMPHASIS | TRACK_MAY_BE_COPIED | TRACK_FOUR_CHANNELS);
         track->address = fits ? (uint32_t)address : ADDRESS_UNKNOWN;
     }
 }

@@ -213,6 +213,7 @@ static void read_track(struct reading *reading, const struct cue_track *row, str
     const struct opened before = *file;
     struct error error;
     track->is_audio = row->is_audio;
+    track->flags = row->flags;
     track->problem = row->problem;
     if (!row->start.file)
         return;

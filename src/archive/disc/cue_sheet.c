@@ -220,6 +220,15 @@ static void parse_tag(struct parser *parser, char *rest, bool is_title)
         *tag = text_make_printable(text);
 }
 
+static void parse_flags(struct cue_track *track, char *rest)
+{
+    for (const char *word = next_word(&rest); *word; word = next_word(&rest))
+        track->flags |= is_word(word, "PRE")   ? TRACK_EMPHASIS
+                        : is_word(word, "DCP") ? TRACK_MAY_BE_COPIED
+                        : is_word(word, "4CH") ? TRACK_FOUR_CHANNELS
+                                               : 0;
+}
+
 static void end_track(const struct parser *parser, struct cue_track *track)
 {
     struct error *error = ARENA_NEW(parser->arena, struct error, 1);
@@ -248,6 +257,8 @@ void cue_sheet_parse(struct arena *arena, char *text, struct cue_sheet *sheet)
             parse_index(&parser, rest);
         else if (is_word(keyword, "TITLE") || is_word(keyword, "PERFORMER"))
             parse_tag(&parser, rest, is_word(keyword, "TITLE"));
+        else if (is_word(keyword, "FLAGS") && parser.track)
+            parse_flags(parser.track, rest);
         else if (is_word(keyword, "POSTGAP"))
             read_time(next_word(&rest), &parser.postgap);
         else if (is_word(keyword, "PREGAP") && parser.track && read_time(next_word(&rest), &gap))

@@ -18,6 +18,7 @@ struct cue_time {
 struct cue_track {
     uint32_t number, sector_size;
     uint32_t unstored_gap; /* PREGAP, and the POSTGAP of the track before */
+    uint8_t flags;
     bool is_audio;
     bool has_bad_index;          /* that may have been its INDEX 00 */
     const struct cue_file *file; /* of its TRACK row */

@@ -200,7 +200,8 @@ static bool check_claims(struct iso_folder root, struct error *error)
     return done;
 }
 
-static bool open_root(struct arena *arena, const struct volume *volume, bool is_surveyed, const struct catalog **root, struct error *error)
+static bool open_root(struct arena *arena, const struct volume *volume, bool is_surveyed,
+                      const struct catalog **root, struct error *error)
 {
     struct iso_folder *folder = ARENA_NEW(arena, struct iso_folder, 1);
     *folder = (struct iso_folder){{list_folder}, volume, volume->root, NULL, is_surveyed};

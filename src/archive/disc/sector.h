@@ -11,7 +11,7 @@ enum {
     SECTOR_HEADER = SECTOR_RAW - SECTOR_MODE2,
     SECTOR_ADDRESS_AT = 12,
     SECTOR_MODE_AT = 15,
-    SECTOR_SUBHEADER = 8, /* file, channel, submode and coding, twice */
+    SECTOR_SUBHEADER = 8,  /* file, channel, submode and coding, twice */
     SECTOR_SUBMODE_AT = 2, /* in the subheader */
     SECTOR_FORM2_DATA = 2324,
     SECTORS_A_SECOND = 75,

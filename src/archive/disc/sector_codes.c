@@ -117,9 +117,10 @@ void sector_set_parity(uint8_t sector[SECTOR_RAW])
 void sector_complete(uint8_t sector[SECTOR_RAW], enum sector_kind form)
 {
     const size_t start = form == SECTOR_MODE1 ? 0 : SECTOR_HEADER;
-    const size_t end = SECTOR_HEADER + (form == SECTOR_MODE1   ? SECTOR_DATA
-                                        : form == SECTOR_FORM1 ? SECTOR_SUBHEADER + SECTOR_DATA
-                                                               : SECTOR_SUBHEADER + SECTOR_FORM2_DATA);
+    const size_t end =
+        SECTOR_HEADER + (form == SECTOR_MODE1   ? SECTOR_DATA
+                         : form == SECTOR_FORM1 ? SECTOR_SUBHEADER + SECTOR_DATA
+                                                : SECTOR_SUBHEADER + SECTOR_FORM2_DATA);
     set_sync(sector);
     sector[SECTOR_MODE_AT] = form == SECTOR_MODE1 ? 1 : 2;
     store_u32(sector + end, sector_edc(0, (struct span){sector + start, end - start}));

@@ -34,9 +34,10 @@ static const struct source *swap_bytes(struct arena *arena, const struct source 
 
 uint32_t surface_stated_address(struct span header)
 {
-    const uint32_t address = ripped_sectors(ripped_from_bcd(span_u8(header, SECTOR_ADDRESS_AT)),
-                                            ripped_from_bcd(span_u8(header, SECTOR_ADDRESS_AT + 1)),
-                                            ripped_from_bcd(span_u8(header, SECTOR_ADDRESS_AT + 2)));
+    const uint32_t address =
+        ripped_sectors(ripped_from_bcd(span_u8(header, SECTOR_ADDRESS_AT)),
+                       ripped_from_bcd(span_u8(header, SECTOR_ADDRESS_AT + 1)),
+                       ripped_from_bcd(span_u8(header, SECTOR_ADDRESS_AT + 2)));
     return sector_has_sync(header) && address >= RIPPED_PREGAP ? address - RIPPED_PREGAP
                                                                : ADDRESS_UNKNOWN;
 }
@@ -81,7 +82,8 @@ static bool find_form(struct arena *arena, struct laid_track *laid, struct error
     const uint32_t size = sector_form_bare_size(laid->form.size);
     const struct source *gap = track->stored_gap;
     track->bytes = make_bare(arena, laid, track->bytes);
-    track->stored_gap = gap && gap->size % laid->form.size == 0 ? make_bare(arena, laid, gap) : NULL;
+    track->stored_gap =
+        gap && gap->size % laid->form.size == 0 ? make_bare(arena, laid, gap) : NULL;
     track->has_subchannels |= size != laid->form.size;
     track->sector_size = laid->form.size = size;
     laid->sectors = (uint32_t)min_size(align_up(track->bytes->size, size) / size, LAST_ADDRESS);

@@ -6,12 +6,16 @@
 
 enum { MOST_TRACKS = 99 };
 
+/* As in the control bits of a disc's table of contents. */
+enum { TRACK_EMPHASIS = 1, TRACK_MAY_BE_COPIED = 2, TRACK_FOUR_CHANNELS = 8 };
+
 #define ADDRESS_UNKNOWN UINT32_MAX
 
 struct track {
     uint32_t number;
+    uint8_t flags;
     bool is_audio;
-    bool is_big_endian; /* of its samples */
+    bool is_big_endian;   /* of its samples */
     bool has_subchannels; /* in its sectors or apart */
     /* From one stored sector to the next: 2048, 2336 or 2352, or that with subchannels after it. */
     uint32_t sector_size;
@@ -22,8 +26,8 @@ struct track {
     /* From INDEX 01 to where the next track's gap starts. NULL if none of it is there. */
     const struct source *bytes;
     const struct source *stored_gap; /* the last sectors of the gap, or NULL if none is stored */
-    const struct error *problem; /* why `bytes` is NULL or short */
-    const struct tags *tags;     /* or NULL */
+    const struct error *problem;     /* why `bytes` is NULL or short */
+    const struct tags *tags;         /* or NULL */
 };
 
 /* In the order of the disc. */

@@ -3,7 +3,13 @@
 #include <inttypes.h>
 
 enum { MOST_DESCRIPTORS = 32, MOST_SECTORS_BEFORE_ROOT = 512 };
-enum { VOLUME_TYPE = 0, VOLUME_MAGIC = 1, VOLUME_SECTORS = 80, VOLUME_ESCAPES = 88, VOLUME_ROOT = 156 };
+enum {
+    VOLUME_TYPE = 0,
+    VOLUME_MAGIC = 1,
+    VOLUME_SECTORS = 80,
+    VOLUME_ESCAPES = 88,
+    VOLUME_ROOT = 156
+};
 enum { TYPE_PRIMARY = 1, TYPE_SUPPLEMENTARY = 2, TYPE_LAST = 255 };
 /* In the high byte of the attributes in a record's CD-XA extension. */
 enum {
@@ -42,7 +48,7 @@ static void add_tree(struct volume *volume, struct volume_tree tree)
 
 static bool read_descriptors(const struct source *data, struct volume *volume, struct error *error)
 {
-    for (uint64_t i = 0; i < MOST_DESCRIPTORS ; i++) {
+    for (uint64_t i = 0; i < MOST_DESCRIPTORS; i++) {
         uint8_t bytes[SECTOR_DATA];
         struct span descriptor;
         if (!source_peek(data, (FIRST_VOLUME_SECTOR + i) * SECTOR_DATA, bytes, sizeof bytes,

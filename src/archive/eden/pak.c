@@ -52,7 +52,8 @@ static void lay_out_multibloc(struct pak *pak, struct span descriptors)
     for (uint32_t i = 0; i < pak->block_count; i++) {
         struct pak_block *block = &pak->blocks[i];
         block->size = (uint64_t)span_u16(descriptors, (size_t)i * PAK_DESCRIPTOR_SIZE) * PAK_SECTOR;
-        block->leader_size = span_u16(descriptors, (size_t)i * PAK_DESCRIPTOR_SIZE + 2) * leader_unit;
+        block->leader_size =
+            span_u16(descriptors, (size_t)i * PAK_DESCRIPTOR_SIZE + 2) * leader_unit;
         block->leader_offset = header_end;
         header_end += pak->leaders_apart ? block->leader_size : 0;
     }

@@ -5,7 +5,8 @@
 #include <libdeflate.h>
 
 enum { STARTS = 3, ENDS = 3, FORMS = 2 };
-_Static_assert(PAK_CHECKSUM_CANDIDATES == STARTS * ENDS * FORMS, "a candidate for each combination");
+_Static_assert(PAK_CHECKSUM_CANDIDATES == STARTS * ENDS * FORMS,
+               "a candidate for each combination");
 
 #define BOTH_FORMS(range) "the sub-block CRC from " range, "plain CRC-32 from " range
 #define TO_EACH_END(start)                                                                         \
@@ -29,7 +30,8 @@ bool pak_checksums(const struct source *file, struct pak_checksums *out, struct 
         return false;
     out->stored = load_u32(piece);
     store_u32(piece, 0);
-    const uint64_t table_end = PAK_HEADER_SIZE + (uint64_t)PAK_DESCRIPTOR_SIZE * load_u16(piece + 4);
+    const uint64_t table_end =
+        PAK_HEADER_SIZE + (uint64_t)PAK_DESCRIPTOR_SIZE * load_u16(piece + 4);
     const uint64_t ends[ENDS] = {table_end, align_up(table_end, PAK_SECTOR), file->size};
     uint32_t crcs[STARTS];
     for (size_t s = 0; s < STARTS; s++)
@@ -37,7 +39,8 @@ bool pak_checksums(const struct source *file, struct pak_checksums *out, struct 
     uint64_t at = PAK_HEADER_SIZE;
     for (size_t e = 0; e < ENDS; e++) {
         for (struct span got; at < ends[e] && at < file->size; at += got.size) {
-            const size_t length = ends[e] - at < sizeof piece ? (size_t)(ends[e] - at) : sizeof piece;
+            const size_t length =
+                ends[e] - at < sizeof piece ? (size_t)(ends[e] - at) : sizeof piece;
             if (!source_peek(file, at, piece, length, &got, error))
                 return false;
             for (size_t s = 0; s < STARTS; s++)
