@@ -23,16 +23,15 @@ struct stream {
 void adpcm_decode_block(struct adpcm_history *history, uint8_t parameters,
                         const int16_t codes[ADPCM_BLOCK_SAMPLES], uint8_t *out, size_t step)
 {
-    static const int32_t filters[16][2] = {{0, 0}, {60, 0}, {115, -52}, {98, -55}, {122, -60}};
-    const int32_t *filter = filters[parameters >> 4];
+    const uint32_t filter = parameters >> 4;
     const int32_t shift = (parameters & 15) > 12 ? 9 : parameters & 15;
     int32_t last = history->last;
     int32_t before_last = history->before_last;
     for (size_t i = 0; i < ADPCM_BLOCK_SAMPLES; i++) {
         const int32_t sample =
-            (codes[i] >> shift) + ((last * filter[0] + before_last * filter[1] + 32) >> 6);
+            (codes[i] >> shift) + adpcm_predict(filter, last, before_last);
         before_last = last;
-        last = sample < INT16_MIN ? INT16_MIN : sample > INT16_MAX ? INT16_MAX : sample;
+        last = adpcm_clamp(sample);
         store_u16(out + i * step, (uint32_t)last);
     }
     *history = (struct adpcm_history){(int16_t)last, (int16_t)before_last};

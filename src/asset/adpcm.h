@@ -10,6 +10,17 @@ struct adpcm_history {
     int16_t last, before_last;
 };
 
+static inline int32_t adpcm_predict(uint32_t filter, int32_t last, int32_t before_last)
+{
+    static const int32_t weights[16][2] = {{0, 0}, {60, 0}, {115, -52}, {98, -55}, {122, -60}};
+    return (last * weights[filter][0] + before_last * weights[filter][1] + 32) >> 6;
+}
+
+static inline int32_t adpcm_clamp(int32_t sample)
+{
+    return sample < INT16_MIN ? INT16_MIN : sample > INT16_MAX ? INT16_MAX : sample;
+}
+
 /*
  * Decodes 28 codes, each already at the top of 16 bits. `parameters` holds the shift, and above it
  * the filter. Samples go `step` bytes apart.

@@ -29,6 +29,8 @@ struct loop {
     uint64_t start, end;
 };
 
+struct xa_stream;
+
 struct sound {
     uint32_t number;           /* its place in stored order */
     const struct source *data; /* a whole RIFF file, or 16-bit PCM */
@@ -37,6 +39,7 @@ struct sound {
     struct fact origin[2]; /* bank and sample, or file and channel */
     struct loop loop;
     struct tags tags;
+    const struct xa_stream *stream; /* its sectors, if it is XA */
 };
 
 struct layout;

@@ -1,30 +1,11 @@
-/* Type-6 sound groups: RIFF files on PC, VAG on PlayStation. */
+#include "media/sound_group.h"
+
 #include "base/limits.h"
 #include "media/riff_loop.h"
 #include "media/vag.h"
 
-enum {
-    GROUP_VERSION = 0,
-    GROUP_TYPE = 4,
-    GROUP_COUNT = 8,
-    GROUP_HEADER = 12,
-    ENTRY_TAG = 0,
-    ENTRY_SIZE = 4,
-    ENTRY_HEADER = 8
-};
+enum { GROUP_VERSION = 0, GROUP_TYPE = 4, GROUP_COUNT = 8, GROUP_HEADER = 12 };
 enum { RIFF_SIZE = 4, RIFF_HEADER = 8 };
-
-struct entry {
-    uint32_t tag, declared, riff_size;
-    uint64_t at;
-    bool is_riff, is_vag;
-};
-
-struct walk {
-    struct entry *entries;
-    uint32_t found, recognised;
-    uint64_t end;
-};
 
 bool sound_group_probe(struct probe *probe)
 {
@@ -34,21 +15,21 @@ bool sound_group_probe(struct probe *probe)
            span_u32(probe->head, GROUP_TYPE) == 6;
 }
 
-static bool walk_entries(struct decode *decode, uint32_t count, uint32_t alignment,
-                         struct walk *walk, struct error *error)
+static bool walk_entries(struct arena *arena, const struct source *source, uint32_t count, uint32_t alignment,
+                         struct group_walk *walk, struct error *error)
 {
-    *walk = (struct walk){.entries = ARENA_NEW(decode->scratch, struct entry, count),
+    *walk = (struct group_walk){.entries = ARENA_NEW(arena, struct group_entry, count), .count = count, .alignment = alignment,
                           .end = GROUP_HEADER};
     while (walk->found < count) {
         uint8_t bytes[ENTRY_HEADER + VAG_HEADER_BYTES];
         struct span head;
-        if (!source_peek(decode->source, walk->end, bytes, sizeof bytes, &head, error))
+        if (!source_peek(source, walk->end, bytes, sizeof bytes, &head, error))
             return false;
         if (head.size < ENTRY_HEADER)
             break;
         const struct span payload = span_slice(head, ENTRY_HEADER, span_u32(head, ENTRY_SIZE));
-        struct entry *entry = &walk->entries[walk->found++];
-        *entry = (struct entry){
+        struct group_entry *entry = &walk->entries[walk->found++];
+        *entry = (struct group_entry){
             .tag = span_u32(head, ENTRY_TAG),
             .declared = span_u32(head, ENTRY_SIZE),
             .riff_size = span_u32(payload, RIFF_SIZE),
@@ -63,7 +44,29 @@ static bool walk_entries(struct decode *decode, uint32_t count, uint32_t alignme
     return true;
 }
 
-static bool add_sample(struct decode *decode, const struct entry *entry, uint32_t number,
+bool sound_group_walk(struct arena *arena, const struct source *source, struct group_walk *out, struct error *error)
+{
+    struct span header;
+    if (!source_load(arena, source, 0, GROUP_HEADER, &header, error))
+        return false;
+    const uint32_t count = span_u32(header, GROUP_COUNT);
+    if (count > LIMIT_SOUNDS)
+        return fail(error, CAUSE_LIMIT, "%u samples are past the limit of %d", count, LIMIT_SOUNDS);
+    /* Padding between entries is unstated: take the least that finds the most samples. */
+    struct group_walk best = {0};
+    for (uint32_t alignment = 1; alignment <= 4 && (!best.entries || best.recognised < count);
+         alignment *= 2) {
+        struct group_walk walk;
+        if (!walk_entries(arena, source, count, alignment, &walk, error))
+            return false;
+        if (!best.entries || walk.recognised > best.recognised)
+            best = walk;
+    }
+    *out = best;
+    return true;
+}
+
+static bool add_sample(struct decode *decode, const struct group_entry *entry, uint32_t number,
                        struct error *error)
 {
     struct asset *asset = decode->asset;
@@ -104,22 +107,9 @@ static bool add_sample(struct decode *decode, const struct entry *entry, uint32_
 bool sound_group_decode(struct decode *decode, struct error *error)
 {
     struct report *report = &decode->asset->report;
-    struct span header;
-    if (!source_load(decode->scratch, decode->source, 0, GROUP_HEADER, &header, error))
+    struct group_walk best;
+    if (!sound_group_walk(decode->scratch, decode->source, &best, error))
         return false;
-    const uint32_t count = span_u32(header, GROUP_COUNT);
-    if (count > LIMIT_SOUNDS)
-        return fail(error, CAUSE_LIMIT, "%u samples are past the limit of %d", count, LIMIT_SOUNDS);
-    /* Padding between entries is unstated: take the least that finds the most samples. */
-    struct walk best = {0};
-    for (uint32_t alignment = 1; alignment <= 4 && (!best.entries || best.recognised < count);
-         alignment *= 2) {
-        struct walk walk;
-        if (!walk_entries(decode, count, alignment, &walk, error))
-            return false;
-        if (!best.entries || walk.recognised > best.recognised)
-            best = walk;
-    }
     for (uint32_t i = 0; i < best.found; i++) {
         if (!best.entries[i].declared)
             report_note(report, "Sample %u is empty.", i);
@@ -130,8 +120,8 @@ bool sound_group_decode(struct decode *decode, struct error *error)
         else
             report_problem(report, error->cause, "sample %u: %s", i, error->text);
     }
-    if (best.found < count)
+    if (best.found < best.count)
         report_problem(report, CAUSE_TRUNCATED, "the group ends after %u of its %u samples",
-                       best.found, count);
+                       best.found, best.count);
     return true;
 }

@@ -1,6 +1,6 @@
 /* XA audio and STR movies: interleaved CD sectors, read a piece at a time. */
-#include "asset/adpcm.h"
 #include "media/str_video.h"
+#include "media/xa_group.h"
 
 enum { FULL_RATE = 37800, FIRST_ADDRESS = 2 * SECTORS_A_SECOND };
 
@@ -21,17 +21,12 @@ bool stream_probe(struct probe *probe)
     return sectors.size != 0;
 }
 
-static size_t blocks_in_group(const struct xa_stream *audio)
-{
-    return audio->coding & CODING_8_BIT ? 4 : 8;
-}
-
 static bool decode_sector(const void *context, uint64_t unit, struct adpcm_history history[2],
                           uint8_t *out, struct error *error)
 {
     const struct xa_stream *audio = context;
     const size_t channels = audio->coding & CODING_STEREO ? 2 : 1;
-    const size_t blocks = blocks_in_group(audio);
+    const size_t blocks = xa_blocks_in_group(audio->coding);
     uint8_t sector[SECTOR_RAW];
     if (!sectors_read(&audio->sectors, audio->numbers[unit], 1, sector, error))
         return false;
@@ -40,13 +35,7 @@ static bool decode_sector(const void *context, uint64_t unit, struct adpcm_histo
          g++, group += GROUP_BYTES, out += 2 * blocks * ADPCM_BLOCK_SAMPLES) {
         for (size_t block = 0; block < blocks; block++) {
             int16_t codes[ADPCM_BLOCK_SAMPLES];
-            for (size_t i = 0; i < ADPCM_BLOCK_SAMPLES; i++) {
-                const uint8_t *row = group + GROUP_CODES + 4 * i;
-                codes[i] =
-                    (int16_t)(uint16_t)(blocks == 4
-                                            ? row[block] << 8
-                                            : (row[block / 2] >> (block % 2 * 4) & 15) << 12);
-            }
+            xa_read_codes(group, blocks, block, codes);
             const size_t channel = block % channels;
             adpcm_decode_block(&history[channel], group[GROUP_PARAMETERS + block], codes,
                                out + 2 * ((block - channel) * ADPCM_BLOCK_SAMPLES + channel),
@@ -167,7 +156,7 @@ bool stream_decode(struct decode *decode, struct error *error)
         xa_streams_sort(decode, &sectors, index.audio, index.audio_count, &stream_count);
     for (size_t n = 0; n < stream_count; n++) {
         const struct xa_stream *audio = &streams[n];
-        const size_t unit = 2 * (size_t)GROUPS * blocks_in_group(audio) * ADPCM_BLOCK_SAMPLES;
+        const size_t unit = 2 * (size_t)GROUPS * xa_blocks_in_group(audio->coding) * ADPCM_BLOCK_SAMPLES;
         const struct sound sound = {
             .number = (uint32_t)asset->sound_count,
             .data = adpcm_stream(decode->arena, (uint64_t)audio->count * unit, unit, decode_sector,
@@ -175,6 +164,7 @@ bool stream_decode(struct decode *decode, struct error *error)
             .rate = audio->coding & CODING_HALF_RATE ? FULL_RATE / 2 : FULL_RATE,
             .channels = audio->coding & CODING_STEREO ? 2 : 1,
             .origin = {{"file_number", NULL, audio->file}, {"channel", NULL, audio->channel}},
+            .stream = audio,
         };
         *ARENA_PUSH(decode->arena, asset->sounds, asset->sound_count) = sound;
     }

@@ -1,16 +1,14 @@
 #include "media/vag.h"
 
-#include "asset/adpcm.h"
 #include "base/limits.h"
 #include "base/text.h"
 
-enum { VAG_NAME = 0x20, FLAG_REPEAT = 2, FLAG_LOOP_START = 4 };
-enum { FRAME_CODES = 2, FRAME_PCM = 2 * ADPCM_BLOCK_SAMPLES };
+enum { VAG_NAME = 0x20, FRAME_PCM = 2 * ADPCM_BLOCK_SAMPLES };
 enum { UNIT_FRAMES = ADPCM_LARGEST_UNIT / FRAME_PCM };
 
 struct playback {
     struct vag_sides sides;
-    uint64_t played[2]; /* frames of each side */
+    struct vag_course course;
 };
 
 static bool has_magic(struct span head)
@@ -33,7 +31,7 @@ bool vag_has_header(struct span head)
     const uint32_t rate = span_u32_big(head, VAG_RATE);
     return has_magic(head) ||
            (head.size >= VAG_HEADER_BYTES && span_matches(head, 0, zeros, sizeof zeros) &&
-            rate >= 1000 && rate <= LIMIT_SAMPLE_RATE);
+            rate >= VAG_LOWEST_RATE && rate <= LIMIT_SAMPLE_RATE);
 }
 
 bool vag_probe(struct probe *probe)
@@ -55,6 +53,12 @@ bool vag_probe(struct probe *probe)
            head.size >= VAG_HEADER_BYTES + FRAME_BYTES;
 }
 
+void vag_read_codes(const uint8_t *frame, int16_t codes[ADPCM_BLOCK_SAMPLES])
+{
+    for (size_t i = 0; i < ADPCM_BLOCK_SAMPLES; i++)
+        codes[i] = (int16_t)(uint16_t)((frame[FRAME_CODES + i / 2] >> (i % 2 * 4) & 15) << 12);
+}
+
 static bool decode_unit(const void *context, uint64_t unit, struct adpcm_history history[2],
                         uint8_t *out, struct error *error)
 {
@@ -69,12 +73,10 @@ static bool decode_unit(const void *context, uint64_t unit, struct adpcm_history
         if (!source_peek(playback->sides.frames[side], unit * count * FRAME_BYTES, bytes,
                          count * FRAME_BYTES, &frames, error))
             return false;
-        for (size_t n = 0; n < count && unit * count + n < playback->played[side]; n++) {
+        for (size_t n = 0; n < count && unit * count + n < playback->course.played[side]; n++) {
             const uint8_t *frame = bytes + n * FRAME_BYTES;
             int16_t codes[ADPCM_BLOCK_SAMPLES];
-            for (size_t i = 0; i < ADPCM_BLOCK_SAMPLES; i++)
-                codes[i] =
-                    (int16_t)(uint16_t)((frame[FRAME_CODES + i / 2] >> (i % 2 * 4) & 15) << 12);
+            vag_read_codes(frame, codes);
             adpcm_decode_block(&history[side], frame[0], codes,
                                out + n * channels * FRAME_PCM + 2 * side, 2 * channels);
         }
@@ -87,7 +89,7 @@ struct course {
     uint64_t played;
     uint64_t marked, heard; /* one past the last start of a loop, and the last frame with sound */
     struct loop loop;
-    bool has_ended, is_loop_heard;
+    bool has_ended, is_loop_heard, is_streamed;
 };
 
 static void follow_frame(struct course *course, const uint8_t *frame)
@@ -98,6 +100,7 @@ static void follow_frame(struct course *course, const uint8_t *frame)
     course->played++;
     if (course->has_ended) {
         /* It went on, so the loop was only that of the buffer it is streamed through. */
+        course->is_streamed |= is_heard;
         if (is_heard)
             course->loop = (struct loop){0};
         return;
@@ -144,6 +147,22 @@ static struct loop loop_of(const struct course *first, const struct course *last
     return (struct loop){loop.start * ADPCM_BLOCK_SAMPLES, loop.end * ADPCM_BLOCK_SAMPLES};
 }
 
+bool vag_follow(const struct vag_sides *sides, struct vag_course *out, struct error *error)
+{
+    struct course courses[2] = {0};
+    *out = (struct vag_course){0};
+    for (size_t side = 0; side < sides->count; side++) {
+        if (!follow_side(sides, side, &courses[side], error))
+            return false;
+        out->played[side] = courses[side].played;
+        if (out->played[side] > out->longest)
+            out->longest = out->played[side];
+        out->is_streamed |= courses[side].is_streamed;
+    }
+    out->loop = loop_of(&courses[0], &courses[sides->count == 2]);
+    return true;
+}
+
 /* Some tools leave junk in the field, which shows by its control characters. */
 static const char *name_of(struct arena *arena, struct span head)
 {
@@ -161,21 +180,14 @@ static bool play(struct arena *arena, struct span head, const struct vag_sides *
                  struct sound *sound, struct error *error)
 {
     struct playback *playback = ARENA_NEW(arena, struct playback, 1);
-    struct course courses[2] = {0};
-    uint64_t longest = 0;
     playback->sides = *sides;
-    for (size_t side = 0; side < sides->count; side++) {
-        if (!follow_side(sides, side, &courses[side], error))
-            return false;
-        playback->played[side] = courses[side].played;
-        if (playback->played[side] > longest)
-            longest = playback->played[side];
-    }
-    sound->data = adpcm_stream(arena, longest * sides->count * FRAME_PCM,
+    if (!vag_follow(sides, &playback->course, error))
+        return false;
+    sound->data = adpcm_stream(arena, playback->course.longest * sides->count * FRAME_PCM,
                                (size_t)UNIT_FRAMES * FRAME_PCM, decode_unit, playback);
     sound->rate = span_u32_big(head, VAG_RATE);
     sound->channels = sides->count;
-    sound->loop = loop_of(&courses[0], &courses[sides->count == 2]);
+    sound->loop = playback->course.loop;
     sound->tags.title = name_of(arena, head);
     return true;
 }

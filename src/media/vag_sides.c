@@ -22,16 +22,27 @@ static uint64_t least(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
+static uint64_t place_of(const struct side *side, uint64_t at)
+{
+    at += side->lead;
+    const uint64_t within = at % side->block;
+    const uint64_t block = at >= side->short_from ? side->short_block : side->block;
+    return side->start + 2 * (at - within) + side->index * block + within;
+}
+
+uint64_t vag_sides_place(const struct vag_sides *sides, size_t side, uint64_t frame)
+{
+    return sides->count == 1 ? sides->start + frame * FRAME_BYTES
+        : place_of((const struct side *)sides->frames[side], frame * FRAME_BYTES);
+}
+
 static bool read_side(const struct source *source, uint64_t at, uint8_t *out, size_t length,
                       struct error *error)
 {
     const struct side *side = (const struct side *)source;
-    for (at += side->lead; length;) {
-        const uint64_t within = at % side->block;
-        const uint64_t block = at >= side->short_from ? side->short_block : side->block;
-        const size_t piece = (size_t)least(length, side->block - within);
-        if (!source_read(side->file, side->start + 2 * (at - within) + side->index * block + within,
-                         out, piece, error))
+    while (length) {
+        const size_t piece = (size_t)least(length, side->block - (side->lead + at) % side->block);
+        if (!source_read(side->file, place_of(side, at), out, piece, error))
             return false;
         at += piece;
         out += piece;
@@ -78,6 +89,7 @@ static struct vag_sides one_side(struct arena *arena, const struct source *sourc
         .frames = {source_slice(arena, source, start,
                                 least(declared, present) / FRAME_BYTES * FRAME_BYTES)},
         .count = 1,
+        .start = start,
         .is_cut = declared > present,
     };
 }

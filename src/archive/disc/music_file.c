@@ -1,7 +1,8 @@
 #include "archive/disc/music_file.h"
 
+#include "archive/disc/sound_file.h"
+
 #include <inttypes.h>
-#include <sndfile.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -20,11 +21,8 @@ struct music_file {
 /* Held in the cache, so that a folder of many discs keeps no decoder for each track. */
 struct decoder {
     struct cache_value value;
-    const struct source *file;
-    SNDFILE *sound;
-    SF_INFO info;
-    sf_count_t at, next_frame;
-    struct error failure; /* of the file itself, which libsndfile takes for its end */
+    struct sound_file file;
+    sf_count_t next_frame;
 };
 
 bool music_file_has_magic(struct span head)
@@ -34,69 +32,30 @@ bool music_file_has_magic(struct span head)
            (span_matches(head, 0, "FORM", 4) && span_matches(head, 8, "AIF", 3));
 }
 
-static sf_count_t on_length(void *context)
-{
-    return (sf_count_t)((const struct decoder *)context)->file->size;
-}
-
-static sf_count_t on_tell(void *context)
-{
-    return ((const struct decoder *)context)->at;
-}
-
-static sf_count_t on_seek(sf_count_t offset, int whence, void *context)
-{
-    struct decoder *decoder = context;
-    const sf_count_t from = whence == SEEK_CUR   ? decoder->at
-                            : whence == SEEK_END ? on_length(context)
-                                                 : 0;
-    sf_count_t at = 0;
-    return __builtin_add_overflow(from, offset, &at) || at < 0 ? -1 : (decoder->at = at);
-}
-
-static sf_count_t on_read(void *out, sf_count_t length, void *context)
-{
-    struct decoder *decoder = context;
-    struct span got;
-    if (!source_peek(decoder->file, (uint64_t)decoder->at, out, (size_t)length, &got,
-                     &decoder->failure))
-        return 0;
-    decoder->at += (sf_count_t)got.size;
-    return (sf_count_t)got.size;
-}
-
 static void destroy_decoder(struct cache_value *value)
 {
     struct decoder *decoder = (struct decoder *)value;
-    if (decoder->sound)
-        sf_close(decoder->sound);
+    sound_file_close(&decoder->file);
     free(decoder);
 }
 
 static bool fail_as(const struct decoder *decoder, struct error *error)
 {
-    if (decoder->failure.cause)
-        *error = decoder->failure;
+    if (decoder->file.failure.cause)
+        *error = decoder->file.failure;
     return false;
 }
 
 static struct cache_value *make_decoder(void *context, struct error *error)
 {
-    /* Opening writes to libsndfile's globals. */
-    static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
     const struct music_file *music = context;
-    SF_VIRTUAL_IO access = {on_length, on_seek, on_read, NULL, on_tell};
     struct decoder *decoder = calloc(1, sizeof *decoder);
     if (!decoder) {
         fail_memory(error);
         return NULL;
     }
     decoder->value = (struct cache_value){DECODER_BYTES, destroy_decoder};
-    decoder->file = music->file;
-    pthread_mutex_lock(&opening);
-    decoder->sound = sf_open_virtual(&access, SFM_READ, &decoder->info, decoder);
-    pthread_mutex_unlock(&opening);
-    if (decoder->sound && !decoder->failure.cause)
+    if (sound_file_open(&decoder->file, music->file))
         return &decoder->value;
     fail(error, CAUSE_VERSION,
          "\"%s\" does not read as WAVE, AIFF or FLAC; convert it to one of those", music->name);
@@ -109,13 +68,13 @@ static bool decode(struct decoder *decoder, uint64_t at, uint8_t *out, size_t le
 {
     short samples[BATCH_FRAMES * CHANNELS];
     const sf_count_t first = (sf_count_t)(at / FRAME_BYTES);
-    if (first != decoder->next_frame && sf_seek(decoder->sound, first, SEEK_SET) != first)
+    if (first != decoder->next_frame && sf_seek(decoder->file.sound, first, SEEK_SET) != first)
         return false;
     decoder->next_frame = first;
     for (size_t passed = at % FRAME_BYTES; length; passed = 0) {
         const size_t frames = min_size((passed + length - 1) / FRAME_BYTES + 1, BATCH_FRAMES);
-        if (sf_readf_short(decoder->sound, samples, (sf_count_t)frames) != (sf_count_t)frames ||
-            sf_error(decoder->sound))
+        if (sf_readf_short(decoder->file.sound, samples, (sf_count_t)frames) != (sf_count_t)frames ||
+            sf_error(decoder->file.sound))
             return false;
         decoder->next_frame += (sf_count_t)frames;
         for (size_t i = 0; i < frames * CHANNELS; i++)
@@ -124,7 +83,7 @@ static bool decode(struct decoder *decoder, uint64_t at, uint8_t *out, size_t le
         out = mempcpy(out, (const uint8_t *)samples + passed, part);
         length -= part;
     }
-    return !decoder->failure.cause;
+    return !decoder->file.failure.cause;
 }
 
 static bool read_music(const struct source *source, uint64_t at, uint8_t *out, size_t length,
@@ -155,22 +114,6 @@ static void forget_decoder(void *context)
     cache_forget(music->cache, &music->slot);
 }
 
-/* libsndfile takes a WAVE file that is cut for a shorter one. A writer to a pipe leaves a size of 2
- * GiB or more. */
-static bool check_whole(const struct member *part, struct error *error)
-{
-    uint8_t bytes[MUSIC_MAGIC_BYTES];
-    struct span head;
-    if (!source_peek(part->file, 0, bytes, sizeof bytes, &head, error))
-        return false;
-    const uint32_t size = span_matches(head, 0, "RIFF", 4)   ? span_u32(head, 4)
-                          : span_matches(head, 0, "FORM", 4) ? span_u32_big(head, 4)
-                                                             : 0;
-    return size <= part->file->size || size >= INT32_MAX - UINT16_MAX ||
-           fail(error, CAUSE_TRUNCATED, "\"%s\" is cut short: it has %" PRIu64 " bytes of %u",
-                part->name, part->file->size, size + 8);
-}
-
 bool music_file_open(struct arena *arena, struct cache *cache, const struct member *part,
                      const struct source **samples, struct error *error)
 {
@@ -182,7 +125,7 @@ bool music_file_open(struct arena *arena, struct cache *cache, const struct memb
         (const struct decoder *)cache_acquire(cache, &music->slot, make_decoder, music, error);
     if (!decoder)
         return false;
-    const SF_INFO info = decoder->info;
+    const SF_INFO info = decoder->file.info;
     cache_release(cache, &music->slot);
     if ((info.format & SF_FORMAT_SUBMASK) != SF_FORMAT_PCM_16 || info.samplerate != RATE ||
         info.channels != CHANNELS)
@@ -195,5 +138,5 @@ bool music_file_open(struct arena *arena, struct cache *cache, const struct memb
                     part->name);
     music->source.size = (uint64_t)info.frames * FRAME_BYTES;
     *samples = &music->source;
-    return check_whole(part, error);
+    return sound_file_check_whole(part->file, part->name, error);
 }
