@@ -173,13 +173,15 @@ DEFINE_TEST(a_group_changes_only_in_the_edited_sample)
         take.encoding = seed % 4 ? (enum encoding)rng_range(&rng, S24, EXTENSIBLE_24) : S16;
         const char *notes = put_back(path, save(take));
         const struct bytes group = read_at("raw.bin");
-        const size_t at = write_sound_group(samples, edited + 1, alignment).size - samples[edited].size;
+        const size_t at =
+            write_sound_group(samples, edited + 1, alignment).size - samples[edited].size;
         samples[edited] = bytes_of(group.data + at, get32(group, at - 4));
         assert_bytes(group, write_sound_group(samples, 4, alignment));
         if (seed % 2) {
             assert_near(served(path), take, CLEAR);
             assert_int_equal(samples[edited].size, 64 + (take.pcm.size + 55) / 56 * 16);
-            assert_int_equal(__builtin_bswap32(get32(samples[edited], 12)), samples[edited].size - 48);
+            assert_int_equal(__builtin_bswap32(get32(samples[edited], 12)),
+                             samples[edited].size - 48);
             assert_memory_equal(samples[edited].data + samples[edited].size - 16, "\0\7ww", 4);
             assert_contains(notes, "signal-to-noise");
         } else if (take.encoding == S16) {
@@ -210,6 +212,24 @@ DEFINE_TEST(several_samples_change_at_once_and_a_cut_one_becomes_whole)
     assert_lacks(text_at("info.json"), "cut short");
 }
 
+DEFINE_TEST(a_group_grows_within_a_pak_or_zap)
+{
+    const struct bytes vag = make_vag(9, -1);
+    const struct bytes parts[] = {write_sound_group(&vag, 1, 1), bytes_of_text("kept")};
+    const struct stored_file files[] = {{.path = "a.grp", .bytes = parts[0]},
+                                        {.path = "b.txt", .bytes = parts[1]}};
+    const struct take take = tone(22050, 1, 9000, 200);
+    open_bytes("A.PAK", write_simple_pak(parts, 2, 16), NULL);
+    put_back("000/00/sample_000.wav", save(take));
+    assert_near(served("000/00/sample_000.wav"), take, CLEAR);
+    assert_bytes(read_at("000/01/raw.bin"), parts[1]);
+    open_bytes("a.zap", write_zap(files, 2, 0), NULL);
+    const char *folder = "a.grp.d";
+    put_back(writer_format("%s/sample_000.wav", folder), save(take));
+    assert_near(served(writer_format("%s/sample_000.wav", folder)), take, CLEAR);
+    assert_bytes(read_at("b.txt"), parts[1]);
+}
+
 DEFINE_TEST(a_riff_keeps_its_width_channels_and_loop)
 {
     struct take old = tone(11025, 1, 500, 300);
@@ -223,7 +243,8 @@ DEFINE_TEST(a_riff_keeps_its_width_channels_and_loop)
     open_bytes("a.grp", write_sound_group(&stored, 1, 1), NULL);
     assert_contains(put_back("sample_000.wav", save(take)), "made mono");
     const struct bytes wav = read_at("sample_000.wav");
-    assert_memory_equal(wav.data + 20, "\1\0\1\0\21\53\0\0\21\53\0\0\1\0\10\0data\303\1\0\0\240", 25);
+    assert_memory_equal(wav.data + 20, "\1\0\1\0\21\53\0\0\21\53\0\0\1\0\10\0data\303\1\0\0\240",
+                        25);
     assert_int_equal(get32(wav, 4), wav.size - 8);
     assert_int_equal(number_at("info.json", "sounds/0/loop_start"), 100);
     assert_int_equal(number_at("info.json", "sounds/0/loop_end"), 400);
@@ -325,7 +346,7 @@ static struct bytes make_movie(struct rng *rng, int coding)
 
 DEFINE_TEST(an_xa_stream_stays_in_its_sectors)
 {
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+    for (uint64_t seed = 0; seed < 32; seed++) {
         struct rng rng = {seed};
         const struct bytes old = make_movie(&rng, (int)(seed & 5) | (seed & 2 ? XA_8_BIT : 0));
         const bool has_codes = seed & 8, is_resampled = seed & 16;
@@ -334,12 +355,15 @@ DEFINE_TEST(an_xa_stream_stays_in_its_sectors)
         open_bytes("a.str", old, NULL);
         const struct take was = served("sample_000.wav");
         const int room = (int)was.pcm.size / 2 / was.channels;
-        const int frames = 21 * rng_range(&rng, room / 42, room / 21);
+        const int frames = rng_range(&rng, room / 2, room);
         const struct take take = tone(was.rate, was.channels, frames, 150);
         assert_refused(save(tone(was.rate, 1, room + 1, 150)), "too long");
-        put_back("sample_000.wav",
-                 save(is_resampled ? tone(44100, was.channels, frames * 44100 / was.rate, 150) : take));
-        assert_near(served("sample_000.wav"), take, is_resampled ? 30 : CLEAR);
+        /* A tone starts one sample in, so the faster one is in phase after two more. */
+        struct take faster = tone(3 * was.rate, was.channels, 3 * frames, 150);
+        const size_t lead = 4 * (size_t)was.channels;
+        faster.pcm = bytes_of(faster.pcm.data + lead, faster.pcm.size - lead);
+        put_back("sample_000.wav", save(is_resampled ? faster : take));
+        assert_near(served("sample_000.wav"), take, CLEAR);
         const struct bytes got = read_at("raw.bin");
         const struct bytes wanted = bytes_of(old.data, old.size);
         for (size_t at = 24; at < old.size; at += (size_t)3 * RAW) {
@@ -351,6 +375,17 @@ DEFINE_TEST(an_xa_stream_stays_in_its_sectors)
             master_sectors(wanted);
         assert_bytes(got, wanted);
     }
+}
+
+DEFINE_TEST(an_xa_stream_keeps_the_sectors_before_an_edit)
+{
+    const struct bytes old = make_movie(&(struct rng){1}, XA_STEREO);
+    open_bytes("a.str", old, NULL);
+    const struct take take = served("sample_000.wav");
+    memset(take.pcm.data + take.pcm.size - 400, 0, 400);
+    put_back("sample_000.wav", save(take));
+    assert_memory_equal(read_at("raw.bin").data, old.data, (size_t)9 * RAW + 24 + 2048);
+    assert_int_equal(sample_of(served("sample_000.wav").pcm, take.pcm.size / 2 - 1), 0);
 }
 
 DEFINE_TEST(what_cannot_be_a_sound_is_refused_by_name)
@@ -375,6 +410,7 @@ int main(void)
         TEST(the_same_sound_in_another_form_is_no_edit),
         TEST(a_group_changes_only_in_the_edited_sample),
         TEST(several_samples_change_at_once_and_a_cut_one_becomes_whole),
+        TEST(a_group_grows_within_a_pak_or_zap),
         TEST(a_riff_keeps_its_width_channels_and_loop),
         TEST(floats_past_full_scale_are_clipped),
         TEST(an_unchanged_beginning_keeps_its_frames),
@@ -382,6 +418,7 @@ int main(void)
         TEST(a_dropped_loop_is_kept_and_a_removed_one_is_not),
         TEST(a_stereo_vag_keeps_its_size),
         TEST(an_xa_stream_stays_in_its_sectors),
+        TEST(an_xa_stream_keeps_the_sectors_before_an_edit),
         TEST(what_cannot_be_a_sound_is_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -28,8 +28,7 @@ void adpcm_decode_block(struct adpcm_history *history, uint8_t parameters,
     int32_t last = history->last;
     int32_t before_last = history->before_last;
     for (size_t i = 0; i < ADPCM_BLOCK_SAMPLES; i++) {
-        const int32_t sample =
-            (codes[i] >> shift) + adpcm_predict(filter, last, before_last);
+        const int32_t sample = (codes[i] >> shift) + adpcm_predict(filter, last, before_last);
         before_last = last;
         last = adpcm_clamp(sample);
         store_u16(out + i * step, (uint32_t)last);

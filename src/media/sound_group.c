@@ -15,11 +15,13 @@ bool sound_group_probe(struct probe *probe)
            span_u32(probe->head, GROUP_TYPE) == 6;
 }
 
-static bool walk_entries(struct arena *arena, const struct source *source, uint32_t count, uint32_t alignment,
-                         struct group_walk *walk, struct error *error)
+static bool walk_entries(struct arena *arena, const struct source *source, uint32_t count,
+                         uint32_t alignment, struct group_walk *walk, struct error *error)
 {
-    *walk = (struct group_walk){.entries = ARENA_NEW(arena, struct group_entry, count), .count = count, .alignment = alignment,
-                          .end = GROUP_HEADER};
+    *walk = (struct group_walk){.entries = ARENA_NEW(arena, struct group_entry, count),
+                                .count = count,
+                                .alignment = alignment,
+                                .end = GROUP_HEADER};
     while (walk->found < count) {
         uint8_t bytes[ENTRY_HEADER + VAG_HEADER_BYTES];
         struct span head;
@@ -44,7 +46,8 @@ static bool walk_entries(struct arena *arena, const struct source *source, uint3
     return true;
 }
 
-bool sound_group_walk(struct arena *arena, const struct source *source, struct group_walk *out, struct error *error)
+bool sound_group_walk(struct arena *arena, const struct source *source, struct group_walk *out,
+                      struct error *error)
 {
     struct span header;
     if (!source_load(arena, source, 0, GROUP_HEADER, &header, error))
@@ -107,7 +110,7 @@ static bool add_sample(struct decode *decode, const struct group_entry *entry, u
 bool sound_group_decode(struct decode *decode, struct error *error)
 {
     struct report *report = &decode->asset->report;
-    struct group_walk best;
+    struct group_walk best = {0};
     if (!sound_group_walk(decode->scratch, decode->source, &best, error))
         return false;
     for (uint32_t i = 0; i < best.found; i++) {

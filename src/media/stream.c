@@ -156,7 +156,8 @@ bool stream_decode(struct decode *decode, struct error *error)
         xa_streams_sort(decode, &sectors, index.audio, index.audio_count, &stream_count);
     for (size_t n = 0; n < stream_count; n++) {
         const struct xa_stream *audio = &streams[n];
-        const size_t unit = 2 * (size_t)GROUPS * xa_blocks_in_group(audio->coding) * ADPCM_BLOCK_SAMPLES;
+        const size_t unit =
+            2 * (size_t)GROUPS * xa_blocks_in_group(audio->coding) * ADPCM_BLOCK_SAMPLES;
         const struct sound sound = {
             .number = (uint32_t)asset->sound_count,
             .data = adpcm_stream(decode->arena, (uint64_t)audio->count * unit, unit, decode_sector,

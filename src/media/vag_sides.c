@@ -32,8 +32,9 @@ static uint64_t place_of(const struct side *side, uint64_t at)
 
 uint64_t vag_sides_place(const struct vag_sides *sides, size_t side, uint64_t frame)
 {
-    return sides->count == 1 ? sides->start + frame * FRAME_BYTES
-        : place_of((const struct side *)sides->frames[side], frame * FRAME_BYTES);
+    return sides->count == 1
+               ? sides->start + frame * FRAME_BYTES
+               : place_of((const struct side *)sides->frames[side], frame * FRAME_BYTES);
 }
 
 static bool read_side(const struct source *source, uint64_t at, uint8_t *out, size_t length,

@@ -16,8 +16,9 @@ static inline void xa_read_codes(const uint8_t *group, size_t blocks, size_t blo
 {
     for (size_t i = 0; i < ADPCM_BLOCK_SAMPLES; i++) {
         const uint8_t *row = group + GROUP_CODES + 4 * i;
-        codes[i] = (int16_t)(uint16_t)(blocks == 4 ? row[block] << 8
-                                                   : (row[block / 2] >> (block % 2 * 4) & 15) << 12);
+        codes[i] =
+            (int16_t)(uint16_t)(blocks == 4 ? row[block] << 8
+                                            : (row[block / 2] >> (block % 2 * 4) & 15) << 12);
     }
 }
 

@@ -2,8 +2,8 @@
 
 #include "base/limits.h"
 #include "media/vag.h"
-#include "repack/sounds/group.h"
-#include "repack/sounds/writers.h"
+#include "repack/sound_entries.h"
+#include "repack/sound_writers.h"
 
 #include <inttypes.h>
 #include <sndfile.h>
@@ -17,11 +17,11 @@ bool sound_differs(struct arena *scratch, const struct sound *sound, struct edit
         return false;
     if (!pcm_of_sound(scratch, sound, &old, error))
         return error->cause == CAUSE_EDIT;
-    *differs = edited.rate != old.rate || edited.frames != old.frames ||
-               (edited.states_loop && !loop_equals(edited.loop, old.loop)) ||
-               !pcm_set_channels(scratch, &edited, old.channels) ||
-               memcmp(edited.samples, old.samples,
-                      old.frames * old.channels * sizeof *old.samples) != 0;
+    *differs =
+        edited.rate != old.rate || edited.frames != old.frames ||
+        (edited.states_loop && !loop_equals(edited.loop, old.loop)) ||
+        !pcm_set_channels(scratch, &edited, old.channels) ||
+        memcmp(edited.samples, old.samples, old.frames * old.channels * sizeof *old.samples) != 0;
     return true;
 }
 
@@ -34,10 +34,10 @@ static void inherit_loop(struct sound_job *job, const struct pcm *old)
     pcm->loop.end =
         old->loop.end >= old->frames || end > pcm->frames || end <= start ? pcm->frames : end;
     /* A sound that is cut to little more than the old lead-in loops whole. */
-    pcm->loop.start = 2 * (pcm->loop.end - min_size(start, pcm->loop.end)) >= end - start &&
-                              start < pcm->loop.end
-                          ? start
-                          : 0;
+    pcm->loop.start =
+        2 * (pcm->loop.end - min_size(start, pcm->loop.end)) >= end - start && start < pcm->loop.end
+            ? start
+            : 0;
     job->is_adapted = true;
     report_note(job->report,
                 "%s: it states no loop, but the old sound has one, so it loops over samples "

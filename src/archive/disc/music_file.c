@@ -73,7 +73,8 @@ static bool decode(struct decoder *decoder, uint64_t at, uint8_t *out, size_t le
     decoder->next_frame = first;
     for (size_t passed = at % FRAME_BYTES; length; passed = 0) {
         const size_t frames = min_size((passed + length - 1) / FRAME_BYTES + 1, BATCH_FRAMES);
-        if (sf_readf_short(decoder->file.sound, samples, (sf_count_t)frames) != (sf_count_t)frames ||
+        if (sf_readf_short(decoder->file.sound, samples, (sf_count_t)frames) !=
+                (sf_count_t)frames ||
             sf_error(decoder->file.sound))
             return false;
         decoder->next_frame += (sf_count_t)frames;

@@ -28,8 +28,7 @@ static sf_count_t on_read(void *out, sf_count_t length, void *context)
 {
     struct sound_file *file = context;
     struct span got;
-    if (!source_peek(file->source, (uint64_t)file->at, out, (size_t)length, &got,
-                     &file->failure))
+    if (!source_peek(file->source, (uint64_t)file->at, out, (size_t)length, &got, &file->failure))
         return 0;
     file->at += (sf_count_t)got.size;
     return (sf_count_t)got.size;
@@ -65,6 +64,6 @@ bool sound_file_check_whole(const struct source *source, const char *name, struc
                           : span_matches(head, 0, "FORM", 4) ? span_u32_big(head, 4)
                                                              : 0;
     return size <= source->size || size >= INT32_MAX - UINT16_MAX ||
-           fail(error, CAUSE_TRUNCATED, "\"%s\" is cut short: it has %" PRIu64 " bytes of %u",
-                name, source->size, size + 8);
+           fail(error, CAUSE_TRUNCATED, "\"%s\" is cut short: it has %" PRIu64 " bytes of %u", name,
+                source->size, size + 8);
 }

@@ -1,6 +1,6 @@
 /* A PC sound: the user's own file where the game's was like it. */
 #include "export/wav.h"
-#include "repack/sounds/writers.h"
+#include "repack/sound_writers.h"
 
 #include <sndfile.h>
 

@@ -1,6 +1,6 @@
 /* A sound as 16-bit samples in memory, whatever file it came from. */
-#ifndef REPACK_SOUNDS_PCM_H
-#define REPACK_SOUNDS_PCM_H
+#ifndef REPACK_SOUND_PCM_H
+#define REPACK_SOUND_PCM_H
 
 #include "asset/asset.h"
 #include "repack/edit.h"

@@ -2,8 +2,8 @@
  * its last blocks are padded. */
 #include "media/vag.h"
 
-#include "repack/sounds/encoder.h"
-#include "repack/sounds/writers.h"
+#include "repack/sound_encoder.h"
+#include "repack/sound_writers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "repack/sounds/encoder.h"
+#include "repack/sound_encoder.h"
 
 #include <math.h>
 
@@ -44,7 +44,9 @@ static void try_coding(struct search *search, uint32_t filter, int32_t scale)
         const int32_t wanted = search->wanted[2 + i];
         const int32_t predicted = adpcm_predict(filter, last, before_last);
         /* At full scale the decoder's clamp takes off what overshoots. */
-        const int32_t rounding = wanted == INT16_MAX ? step - 1 : wanted == INT16_MIN ? 0 : step / 2;
+        const int32_t rounding = wanted == INT16_MAX   ? step - 1
+                                 : wanted == INT16_MIN ? 0
+                                                       : step / 2;
         const int32_t nearest = (wanted - predicted + rounding) >> scale;
         const int32_t code = nearest < -limit ? -limit : nearest >= limit ? limit - 1 : nearest;
         before_last = last;

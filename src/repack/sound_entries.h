@@ -1,6 +1,6 @@
 /* A sound group with some payloads replaced. Tags, order and all other bytes are kept. */
-#ifndef REPACK_SOUNDS_GROUP_H
-#define REPACK_SOUNDS_GROUP_H
+#ifndef REPACK_SOUND_ENTRIES_H
+#define REPACK_SOUND_ENTRIES_H
 
 #include "media/sound_group.h"
 

@@ -1,4 +1,4 @@
-#include "repack/sounds/group.h"
+#include "repack/sound_entries.h"
 
 enum { WIDEST_ALIGNMENT = 4 };
 

@@ -2,8 +2,8 @@
 #include "archive/disc/sector_codes.h"
 #include "media/xa_group.h"
 #include "media/xa_streams.h"
-#include "repack/sounds/encoder.h"
-#include "repack/sounds/writers.h"
+#include "repack/sound_encoder.h"
+#include "repack/sound_writers.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 /* Finds the ADPCM that the decoder turns into the samples nearest to those wanted. */
-#ifndef REPACK_SOUNDS_ENCODER_H
-#define REPACK_SOUNDS_ENCODER_H
+#ifndef REPACK_SOUND_ENCODER_H
+#define REPACK_SOUND_ENCODER_H
 
 #include "asset/adpcm.h"
-#include "repack/sounds/pcm.h"
+#include "repack/sound_pcm.h"
 
 /* As adpcm_decode_block() takes it. */
 struct adpcm_block {

@@ -1,4 +1,4 @@
-#include "repack/sounds/pcm.h"
+#include "repack/sound_pcm.h"
 
 #include "archive/disc/sound_file.h"
 #include "base/limits.h"

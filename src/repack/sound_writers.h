@@ -1,8 +1,8 @@
 /* One edited sound, into each form that sounds are stored in. */
-#ifndef REPACK_SOUNDS_WRITERS_H
-#define REPACK_SOUNDS_WRITERS_H
+#ifndef REPACK_SOUND_WRITERS_H
+#define REPACK_SOUND_WRITERS_H
 
-#include "repack/sounds/pcm.h"
+#include "repack/sound_pcm.h"
 
 struct sound_job {
     struct arena *scratch; /* is emptied after each sound */
