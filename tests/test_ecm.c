@@ -60,7 +60,7 @@ DEFINE_TEST(the_edc_has_its_published_check_value)
 
 DEFINE_TEST(every_form_of_sector_is_completed)
 {
-    for (enum sector_form form = SECTOR_MODE1; form <= SECTOR_FORM2; form++) {
+    for (enum sector_kind form = SECTOR_MODE1; form <= SECTOR_FORM2; form++) {
         const struct bytes wanted = noise(form + 1, RAW);
         wanted.data[15] = form == SECTOR_MODE1 ? 1 : 2;
         wanted.data[18] = form == SECTOR_FORM2 ? SUBMODE_FORM2 : SUBMODE_DATA;

@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#define CARS "game/PC/ROOTCARS.PAK"
+#define CARS "game/PC/rootcars.pak"
 #define LEAD "001_*/00_*/raw.bin"
 
 static void extract_cars(void)
@@ -112,16 +112,16 @@ DEFINE_TEST(a_write_that_fails_or_is_interrupted_leaves_nothing)
 DEFINE_TEST(a_game_folder_gives_only_its_changed_files)
 {
     assert_int_equal(run("make_demo game; chmod 600 " CARS).status, 0);
-    bytes_save(bytes_of_text("new lead"), "work/PC/ROOTCARS.PAK.d/001/00/raw.bin");
+    bytes_save(bytes_of_text("new lead"), "work/PC/rootcars.pak.d/001/00/raw.bin");
     assert_string_equal(run("umask 022; edentool repack game work mod >&2; "
                             "find mod -type f -printf '%%p %%m\\n'")
                             .out,
-                        "mod/PC/ROOTCARS.PAK 600\n");
+                        "mod/PC/rootcars.pak 600\n");
     assert_refused("edentool repack game work mod", 1, "mod is not empty");
     assert_refused("edentool repack --force game work game", 2, "is the source itself");
     assert_int_equal(run("touch mod/mine; edentool repack --force game work mod").status, 0);
     assert_string_equal(run("ls -A mod").out, "PC\nmine\n");
-    bytes_save(bytes_of_text("another archive"), "work/PC/ROOTCARS.PAK");
+    bytes_save(bytes_of_text("another archive"), "work/PC/rootcars.pak");
     assert_refused("edentool repack game work other", 9, "which lies in it, have both changed");
 }
 
@@ -134,6 +134,8 @@ DEFINE_TEST(a_disc_is_written_as_a_sheet_and_a_bin)
     assert_contains(run("edentool repack a.bin work b.cue").out, "b.cue and b.bin, with 1 edit.");
     open_path("b.cue", NULL);
     assert_string_equal(text_at("MANY/FILE101"), "new");
+    bytes_save(sample_disc(DISC_ISO, false), "c.iso");
+    assert_refused("edentool repack c.iso work d.cue", 9, "call it d.iso");
 }
 
 DEFINE_TEST(the_check_fails_on_what_does_not_show_the_edit)

@@ -118,11 +118,16 @@ static bool write_disc(const struct finishing *finishing, const struct container
                       strrchr(image, '/') ? strrchr(image, '/') + 1 : image, replacements, count,
                       &made, &edits->report, error))
         return false;
+    for (size_t i = 0, next = 0; i < edits->renewal_count; i++)
+        if (place_container(edits->renewals[i].stored) == disc)
+            edits->renewals[i].bytes = made.files[next++];
     if (!made.sheet)
         sheet = file ? with_extension(arena, path, ".iso") : path;
-    else if (!file && text_compare_folded(sheet, path) != 0)
-        return fail(error, CAUSE_EDIT, "a disc is written as a cue sheet and a bin; call it %s",
-                    sheet);
+    if (!file &&
+        (text_compare_folded(with_extension(arena, path, ".cue"), path) == 0) == !made.sheet)
+        return fail(error, CAUSE_EDIT, "this disc is written as %s; call it %s",
+                    made.sheet ? "a cue sheet and a bin" : "one image",
+                    with_extension(arena, path, made.sheet ? ".cue" : ".iso"));
     if (file)
         *ARENA_PUSH(arena, edits->moves, edits->move_count) = (struct move){
             arena_format(arena, "%s/", place_path_of_folder(arena, &disc->files.folder)),
