@@ -19,7 +19,8 @@ static void open_pc_bank(enum model_kind kind, uint64_t seed)
 
 static struct repack_result apply(struct sheet sheet)
 {
-    const struct repack_result result = repack("out.bin", (struct edited_file[]){sheet_saved(sheet)}, 1);
+    const struct repack_result result =
+        repack("out.bin", (struct edited_file[]){sheet_saved(sheet)}, 1);
     open_path("out.bin", "mips");
     return result;
 }
@@ -123,10 +124,12 @@ DEFINE_TEST(a_bad_file_is_refused_by_name)
         file.bytes.data[i] ^= 0x10;
         assert_refused(&file, 1, "broken PNG");
     }
-    assert_refused(&(struct edited_file){"image.png", bytes_of_text("\xFF\xD8\xFF\xE0 JFIF")}, 1, "JPEG");
+    assert_refused(&(struct edited_file){"image.png", bytes_of_text("\xFF\xD8\xFF\xE0 JFIF")}, 1,
+                   "JPEG");
     assert_refused(&(struct edited_file){"image.png", {0}}, 1, "not a PNG");
     image.height--;
-    assert_refused((struct edited_file[]){sheet_saved(image)}, 1, "4 by 3 pixels, but must stay 4 by 4");
+    assert_refused((struct edited_file[]){sheet_saved(image)}, 1,
+                   "4 by 3 pixels, but must stay 4 by 4");
 }
 
 DEFINE_TEST(two_copies_of_a_page_apply_unless_they_disagree)
@@ -190,8 +193,10 @@ DEFINE_TEST(a_gradient_is_quantised_within_bounds)
 {
     for (int mode = 0; mode < 2; mode++) {
         struct rng rng = {1};
-        open_bytes("a.tim", write_tim(mode, rng_bytes(&rng, mode ? 512 : 32),
-                             rng_bytes(&rng, mode ? 4096 : 2048), mode ? 32 : 16), NULL);
+        open_bytes("a.tim",
+                   write_tim(mode, rng_bytes(&rng, mode ? 512 : 32),
+                             rng_bytes(&rng, mode ? 4096 : 2048), mode ? 32 : 16),
+                   NULL);
         const struct sheet image = sheet_at("image.png");
         for (uint32_t i = 0; i < 64 * 64; i++)
             image.pixels[i] = i ? 0xFF100000 | i / 64 * 4 << 8 | i % 64 * 4 : 0;
@@ -214,7 +219,9 @@ DEFINE_TEST(variants_are_recoloured_apart_and_share_their_indices)
         sheets[1].pixels[i] = RED;
     }
     assert_string_equal(
-        repack("out.bin", (struct edited_file[]){sheet_saved(sheets[0]), sheet_saved(sheets[1])}, 2).notes, "");
+        repack("out.bin", (struct edited_file[]){sheet_saved(sheets[0]), sheet_saved(sheets[1])}, 2)
+            .notes,
+        "");
     open_path("out.bin", NULL);
     for (int i = 0; i < 3; i++)
         assert_sheet(sheets[i]);
@@ -230,8 +237,10 @@ DEFINE_TEST(variants_are_recoloured_apart_and_share_their_indices)
     const struct sheet negative = sheet_at("palette_01.png");
     for (int i = 0; i < 32 * 32; i++)
         negative.pixels[i] ^= 0xFFFFFF;
-    assert_contains(repack("out.bin", (struct edited_file[]){sheet_saved(first), sheet_saved(negative)}, 2).notes,
-                    "palette_01.png: the colour error");
+    assert_contains(
+        repack("out.bin", (struct edited_file[]){sheet_saved(first), sheet_saved(negative)}, 2)
+            .notes,
+        "palette_01.png: the colour error");
     assert_contains(apply(first).notes, "shared with palette 01, palette 02");
 }
 

@@ -43,7 +43,8 @@ static void assert_disagree(struct sheet first, struct sheet second)
 {
     const struct repack_result result =
         try_repack("B.PAK", (struct edited_file[]){sheet_saved(first), sheet_saved(second)}, 2);
-    assert_contains(result.error.text, writer_format("%s and %s disagree", first.path, second.path));
+    assert_contains(result.error.text,
+                    writer_format("%s and %s disagree", first.path, second.path));
 }
 
 static uint32_t *texel_of(struct sheet page, const struct material_design *look, int texel)
@@ -75,7 +76,8 @@ DEFINE_TEST(a_rectangle_with_its_own_palette_takes_16_colours_exactly)
     for (uint64_t seed = 0; seed < 2 * LENGTH_OF(kinds); seed++) {
         struct rng rng = {seed + 1};
         const enum model_kind kind = kinds[seed % LENGTH_OF(kinds)];
-        const struct design design = design_apart(kind, seed + 1, ROUGH_WRAPPING | (seed % 5 == 4 ? ROUGH_TWO_LAYERS : 0));
+        const struct design design =
+            design_apart(kind, seed + 1, ROUGH_WRAPPING | (seed % 5 == 4 ? ROUGH_TWO_LAYERS : 0));
         const struct material_design *look = &design.art->materials[0];
         open_design(&design);
         const struct sheet page = sheet_at(PAGE);
@@ -145,7 +147,7 @@ DEFINE_TEST(a_material_on_the_same_texels_is_named)
     for (int i = 0; i < look->width * look->height; i++)
         *texel_of(page, look, i) = i % 2 ? RED : GREEN;
     assert_contains(apply(&page, 1),
-                        PAGE ": its changed pixels are shared with material 2 of sub-block 02\n");
+                    PAGE ": its changed pixels are shared with material 2 of sub-block 02\n");
     assert_sheet(page);
 }
 
@@ -177,7 +179,8 @@ DEFINE_TEST(an_atlas_repaints_the_page_with_or_without_it)
             design_apart(seed % 2 ? VR2_CAR : NFS5_CAR, seed, seed == 3 ? ROUGH_TWO_LAYERS : 0);
         open_design(&design);
         const struct sheet sheets[] = {sheet_at(ATLAS), sheet_at(PAGE)};
-        const struct sheet palettes = sheet_at(design.art->upper_layer ? "000/01/palettes_02.png" : PALETTES);
+        const struct sheet palettes =
+            sheet_at(design.art->upper_layer ? "000/01/palettes_02.png" : PALETTES);
         int row = 0;
         int shown = 0;
         while (!shown && ++row)
@@ -216,7 +219,7 @@ DEFINE_TEST(indices_and_palettes_apply_beside_a_page_unless_they_disagree)
     struct art *art = design.art;
     const struct material_design *look = &art->materials[0];
     uint8_t *row = &art->pages[0][look->y][look->x];
-    memcpy(row, "\1\2\3", 3);
+    memcpy(row, (const uint8_t[]){1, 2, 3}, 3);
     open_design(&design);
     const struct sheet sheets[] = {sheet_at(PAGE), sheet_at(INDICES), sheet_at(PALETTES)};
     const uint32_t *colours = sheets[2].pixels;
@@ -229,7 +232,7 @@ DEFINE_TEST(indices_and_palettes_apply_beside_a_page_unless_they_disagree)
     assert_disagree(sheets[0], sheets[2]);
     *texel_of(sheets[0], look, 1) = *texel_of(sheets[0], look, 2) = GREEN;
     apply(sheets, 3);
-    memcpy(row, "\5\2\2", 3);
+    memcpy(row, (const uint8_t[]){5, 2, 2}, 3);
     art->palettes[0][2] = 0x03E0;
     assert_bytes(read_at("000/01/raw.bin"), write_psx_bank(art));
 }

@@ -67,8 +67,8 @@ static void render_row(const struct image *image, const uint32_t *colours,
         break;
     default: /* The grey under a page's tiles. */
         for (size_t x = 0; x < width; x++)
-            store_u32(out + 4 * x,
-                      (uint32_t)nibble(in, x) * GREY_STEP * 0x010101U | colour_pack(0, 0, 0, OPAQUE));
+            store_u32(out + 4 * x, (uint32_t)nibble(in, x) * GREY_STEP * 0x010101U |
+                                       colour_pack(0, 0, 0, OPAQUE));
         break;
     }
 }
@@ -122,8 +122,9 @@ static void draw_padded(const struct tile *tile, const uint32_t colours[16], uin
         uint8_t *line = first + row * stride + 4 * (size_t)TILE_PADDING;
         for (uint32_t column = 0; column < width; column++)
             store_u32(line + 4 * (size_t)column,
-                      tile->page ? tile_colour(tile, colours, column, row)
-                                 : colour_pack(tile->swatch[0], tile->swatch[1], tile->swatch[2], OPAQUE));
+                      tile->page
+                          ? tile_colour(tile, colours, column, row)
+                          : colour_pack(tile->swatch[0], tile->swatch[1], tile->swatch[2], OPAQUE));
         for (size_t step = 1; step <= TILE_PADDING; step++) {
             memcpy(line - 4 * step, line, 4);
             memcpy(line + 4 * (width - 1 + step), line + 4 * (width - 1), 4);

@@ -67,7 +67,8 @@ static inline uint32_t colour_pack(uint32_t red, uint32_t green, uint32_t blue, 
 static inline uint32_t psx_colour(uint32_t word, uint8_t stp_alpha)
 {
     const uint32_t alpha = word == 0 ? 0 : word & STP_BIT ? stp_alpha : OPAQUE;
-    return colour_pack(widen_5_bits(word), widen_5_bits(word >> 5), widen_5_bits(word >> 10), alpha);
+    return colour_pack(widen_5_bits(word), widen_5_bits(word >> 5), widen_5_bits(word >> 10),
+                       alpha);
 }
 
 /* The place in its page of a tile's column or row. */

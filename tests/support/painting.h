@@ -11,7 +11,8 @@ struct sheet {
 };
 
 struct png_form {
-    int colour_type, depth; /* libpng's; grey takes the red channel, a palette at most 256 colours */
+    int colour_type,
+        depth; /* libpng's; grey takes the red channel, a palette at most 256 colours */
     bool is_interlaced;
 };
 

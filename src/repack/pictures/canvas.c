@@ -4,7 +4,7 @@
 
 uint32_t canvas_cell(const struct canvas *canvas, const uint8_t *stored)
 {
-    return 2 * (uint32_t)(stored - canvas->store->stored.data);
+    return 2 * (uint32_t)(stored - canvas->stored.data);
 }
 
 uint32_t cell_bits(const struct image *image)
@@ -74,7 +74,7 @@ bool canvas_set(struct canvas *canvas, size_t painting, size_t pixel)
     const uint32_t colour = canvas->paintings[painting].wanted[pixel];
     const uint32_t bits = cell_bits(image);
     const uint32_t cell = canvas_cell_at(canvas, image, pixel % image->width, pixel / image->width);
-    const uint32_t old = cell_load(canvas->store->stored.data, cell, bits);
+    const uint32_t old = cell_load(canvas->stored.data, cell, bits);
     const uint32_t value = cell_value(image, colour, old);
     if (value == old)
         return true;

@@ -2,7 +2,7 @@
 #ifndef REPACK_PICTURES_CANVAS_H
 #define REPACK_PICTURES_CANVAS_H
 
-#include "repack/pictures.h"
+#include "asset/asset.h"
 #include "repack/pictures/painting.h"
 
 /* A cell is a stored texel or palette entry, named by its offset in half bytes. */
@@ -10,7 +10,8 @@
 
 struct canvas {
     struct arena *arena;
-    const struct picture_store *store;
+    struct span stored;
+    const struct asset *own; /* what they decode to */
     const struct painting *paintings;
     size_t painting_count;
     uint8_t *out;

@@ -30,7 +30,7 @@ static uint32_t filter(const struct image *page, const uint32_t *colours, const 
 
 void mips_rebuild(struct canvas *canvas)
 {
-    const struct asset *bank = canvas->store->own;
+    const struct asset *bank = canvas->own;
     const struct image *page = NULL;
     const uint32_t *colours = NULL;
     for (size_t i = 0; i < bank->picture_count; i++) {

@@ -59,9 +59,10 @@ bool outcome_measure(const struct canvas *canvas, size_t painting, const bool *i
                     own->name, painted, tenths / 10, tenths % 10, most);
     }
     if (ignored)
-        report_note(canvas->report,
-                    "%s: %zu changed pixels lie outside every rectangle or in its padding, and are ignored",
-                    own->name, ignored);
+        report_note(
+            canvas->report,
+            "%s: %zu changed pixels lie outside every rectangle or in its padding, and are ignored",
+            own->name, ignored);
     note_swatches(canvas, own);
     return is_exact;
 }
@@ -77,7 +78,7 @@ static size_t find_intruder(const struct canvas *canvas, const struct tile *tile
         const uint32_t cell = tile_cell(canvas, tile, layers[i % COUNT_OF(layers)],
                                         texel % tile->width, texel / tile->width);
         if (cell == NO_CELL || !painted_through[cell] ||
-            cell_load(canvas->out, cell, bits) == cell_load(canvas->store->stored.data, cell, bits))
+            cell_load(canvas->out, cell, bits) == cell_load(canvas->stored.data, cell, bits))
             continue;
         const struct tile *through = painted_through[cell];
         if (through->palette.data != tile->palette.data || !tiles_coincide(through, tile))
@@ -99,7 +100,7 @@ void outcome_name_sharers(const struct canvas *canvas, const struct users *users
 {
     struct arena *arena = canvas->arena;
     const struct tile **painted_through =
-        ARENA_NEW(arena, const struct tile *, 2 * canvas->store->stored.size);
+        ARENA_NEW(arena, const struct tile *, 2 * canvas->stored.size);
     const char **lists = ARENA_NEW(arena, const char *, canvas->painting_count);
     size_t *counts = ARENA_NEW(arena, size_t, canvas->painting_count);
     for (size_t i = wishes->count; i-- > 0;)

@@ -5,8 +5,8 @@
 
 enum { WORD_BITS = 16, WORD_VALUES = 1 << WORD_BITS, CELLS_A_WORD = 4 };
 
-/* How an entry is used by texels that are not being painted. A faint use is under an upper layer, or in the
- * margin of a tile that is not being edited. */
+/* How an entry is used by texels that are not being painted. A faint use is under an upper layer,
+ * or in the margin of a tile that is not being edited. */
 enum use { USE_NONE, USE_FAINT, USE_TAKEN /* only within recolour() */, USE_KEPT };
 
 enum { CELL_WISHED = 1, CELL_PAINTED = 2 /* through an earlier palette */ };
@@ -46,7 +46,8 @@ static bool is_fixed(const struct granting *job, const struct wish *wish)
 
 static bool has_old_index(const struct granting *job, const struct wish *wish)
 {
-    return index_at(job, wish->cell) == cell_load(job->canvas->store->stored.data, wish->cell, job->index_bits);
+    return index_at(job, wish->cell) ==
+           cell_load(job->canvas->stored.data, wish->cell, job->index_bits);
 }
 
 static bool has_palette(const struct granting *job, const struct user *user)
@@ -84,7 +85,8 @@ static void note_tile(struct granting *job, const struct tile *tile, enum use us
                 note_use(job, upper, use);
             const bool is_covered =
                 is_wished(job, upper) ||
-                (tile->upper_layer && alpha_of(job->entries.colours[index_at(job, upper)]) == OPAQUE);
+                (tile->upper_layer &&
+                 alpha_of(job->entries.colours[index_at(job, upper)]) == OPAQUE);
             note_use(job, tile_cell(job->canvas, tile, tile->page, column, row),
                      is_covered ? USE_FAINT : use);
         }
@@ -108,7 +110,8 @@ static void find_uses(struct granting *job)
 }
 
 /* Gives each free entry the mean of the wishes of its texels, among those that count. */
-static void recolour(struct granting *job, bool (*counts)(const struct granting *, const struct wish *))
+static void recolour(struct granting *job,
+                     bool (*counts)(const struct granting *, const struct wish *))
 {
     struct colour_sum sums[MOST_ENTRIES] = {0};
     uint16_t words[MOST_ENTRIES] = {0};
@@ -241,7 +244,8 @@ static bool grant(struct granting *job, const struct wish *wish)
     const size_t best = best_index(job, wish);
     const bool is_painted = job->marks[wish->cell] & CELL_PAINTED;
     const size_t index_setter = canvas->setters[wish->cell];
-    const size_t entry_setter = old < job->entries.count ? canvas->setters[entry_cell(job, old)] : 0;
+    const size_t entry_setter =
+        old < job->entries.count ? canvas->setters[entry_cell(job, old)] : 0;
     const size_t rival = index_setter ? index_setter : entry_setter;
     /* An edited index or entry must give the very colour; other paint only the nearest. */
     const uint32_t expected =
@@ -285,9 +289,9 @@ static bool grant_palette(struct granting *job, bool *met_shared)
 bool palettes_grant(struct canvas *canvas, const struct users *users, const struct wishes *wishes,
                     bool *met_shared)
 {
-    struct granting job = {
-        canvas, users, ARENA_NEW(canvas->arena, uint8_t, 2 * canvas->store->stored.size),
-        .counts = ARENA_NEW(canvas->arena, uint32_t, WORD_VALUES)};
+    struct granting job = {canvas, users,
+                           ARENA_NEW(canvas->arena, uint8_t, 2 * canvas->stored.size),
+                           .counts = ARENA_NEW(canvas->arena, uint32_t, WORD_VALUES)};
     for (size_t first = 0; first < wishes->count; first += job.count) {
         job.wishes = wishes->items + first;
         job.count = 1;

@@ -12,9 +12,9 @@ uint32_t tile_cell(const struct canvas *canvas, const struct tile *tile, const s
     if (!layer)
         return NO_CELL;
     const bool is_tim = layer->palette.size;
-    return is_tim ? canvas_cell_at(canvas, layer, column, row)
-                  : canvas_cell_at(canvas, layer, tile_wrap(tile->x, column),
-                                   tile_wrap(tile->y, row));
+    return is_tim
+               ? canvas_cell_at(canvas, layer, column, row)
+               : canvas_cell_at(canvas, layer, tile_wrap(tile->x, column), tile_wrap(tile->y, row));
 }
 
 static struct tile without_margin(struct tile tile)
@@ -37,7 +37,7 @@ bool tiles_coincide(const struct tile *a, const struct tile *b)
 static void add_tiles(const struct canvas *canvas, const struct tile *tiles, size_t count,
                       struct user user, struct users *users)
 {
-    const struct span stored = canvas->store->stored;
+    const struct span stored = canvas->stored;
     for (size_t i = 0; i < count; i++) {
         /* Another model of the block may have another bank. */
         if (!tiles[i].page ||
@@ -62,12 +62,12 @@ static void add_atlases(const struct canvas *canvas, const struct asset *asset, 
     }
 }
 
-struct users users_find(const struct canvas *canvas)
+struct users users_find(const struct canvas *canvas, const struct asset *const *assets,
+                        size_t asset_count)
 {
-    const struct picture_store *store = canvas->store;
     struct users users = {0};
-    for (size_t i = 0; i < store->own->picture_count; i++) {
-        const struct user user = {.picture = &store->own->pictures[i]};
+    for (size_t i = 0; i < canvas->own->picture_count; i++) {
+        const struct user user = {.picture = &canvas->own->pictures[i]};
         const struct image *image = &user.picture->image;
         const struct tile whole = tile_of_tim(image);
         add_tiles(canvas, &whole, image->palette.size != 0, user, &users);
@@ -75,7 +75,7 @@ struct users users_find(const struct canvas *canvas)
         add_tiles(canvas, image->later_frames, image->later_frame_count, user, &users);
         users.is_incomplete |= image->has_unknown_users;
     }
-    for (size_t i = 0; i < store->asset_count; i++)
-        add_atlases(canvas, store->assets[i], &users);
+    for (size_t i = 0; i < asset_count; i++)
+        add_atlases(canvas, assets[i], &users);
     return users;
 }

@@ -16,7 +16,8 @@ struct users {
     bool is_incomplete;
 };
 
-struct users users_find(const struct canvas *canvas);
+struct users users_find(const struct canvas *canvas, const struct asset *const *assets,
+                        size_t asset_count);
 
 /* A TIM is one tile, which does not wrap. */
 struct tile tile_of_tim(const struct image *image);

@@ -7,7 +7,7 @@
 
 static uint16_t old_word(const struct canvas *canvas, const struct tile *tile, uint32_t cell)
 {
-    const uint32_t index = cell_load(canvas->store->stored.data, cell, cell_bits(tile->page));
+    const uint32_t index = cell_load(canvas->stored.data, cell, cell_bits(tile->page));
     return span_u16(tile->palette, 2 * (uint64_t)index);
 }
 
@@ -51,12 +51,15 @@ struct recolouring {
     bool is_broken;
 };
 
-static void follow_recolouring(const struct canvas *canvas, const struct tile *tile, uint32_t column, uint32_t row, uint32_t colour, struct recolouring *seen)
+static void follow_recolouring(const struct canvas *canvas, const struct tile *tile,
+                               uint32_t column, uint32_t row, uint32_t colour,
+                               struct recolouring *seen)
 {
-    const uint8_t *stored = canvas->store->stored.data;
+    const uint8_t *stored = canvas->stored.data;
     const uint32_t upper = tile_cell(canvas, tile, tile->upper_layer, column, row);
-    const uint32_t key = cell_load(stored, tile_cell(canvas, tile, tile->page, column, row), cell_bits(tile->page)) |
-                         (upper == NO_CELL ? 0 : cell_load(stored, upper, 4) << 4);
+    const uint32_t key =
+        cell_load(stored, tile_cell(canvas, tile, tile->page, column, row), cell_bits(tile->page)) |
+        (upper == NO_CELL ? 0 : cell_load(stored, upper, 4) << 4);
     seen->is_broken |= seen->is_known[key] && seen->colours[key] != colour;
     seen->is_known[key] = true;
     seen->colours[key] = colour;
@@ -145,7 +148,7 @@ static bool check_agreement(const struct canvas *canvas, const struct wish *grou
 /* The wishes must still be in the order of their paintings. */
 static void mark_other_palettes(const struct canvas *canvas, struct wishes *wishes)
 {
-    uint32_t *latest = ARENA_NEW(canvas->arena, uint32_t, 2 * canvas->store->stored.size);
+    uint32_t *latest = ARENA_NEW(canvas->arena, uint32_t, 2 * canvas->stored.size);
     for (uint32_t i = 0; i < wishes->count; i++) {
         struct wish *wish = &wishes->items[i];
         if (wish->is_in_margin)
@@ -161,7 +164,7 @@ static void mark_other_palettes(const struct canvas *canvas, struct wishes *wish
 bool wishes_settle(const struct canvas *canvas, struct wishes *wishes)
 {
     struct wish *items = wishes->items;
-    bool *is_claimed = ARENA_NEW(canvas->arena, bool, 2 * canvas->store->stored.size);
+    bool *is_claimed = ARENA_NEW(canvas->arena, bool, 2 * canvas->stored.size);
     size_t kept = 0;
     mark_other_palettes(canvas, wishes);
     qsort(items, wishes->count, sizeof *items, compare_wishes);

@@ -1,3 +1,4 @@
+/* The calls of repack/pictures.h. */
 #include "repack/pictures.h"
 
 #include "repack/pictures/mips.h"
@@ -23,9 +24,10 @@ const uint8_t *picture_home(const struct image *image)
     return image->pixels;
 }
 
-static bool paint_through_palettes(struct canvas *canvas, struct wishes *wishes)
+static bool paint_through_palettes(struct canvas *canvas, const struct picture_store *store,
+                                   struct wishes *wishes)
 {
-    const struct users users = users_find(canvas);
+    const struct users users = users_find(canvas, store->assets, store->asset_count);
     bool *met_shared = ARENA_NEW(canvas->arena, bool, canvas->painting_count);
     if (!wishes_settle(canvas, wishes) || !palettes_grant(canvas, &users, wishes, met_shared))
         return false;
@@ -51,7 +53,8 @@ bool pictures_apply(struct arena *arena, const struct picture_store *store,
     struct wishes wishes = {0};
     struct canvas canvas = {
         .arena = arena,
-        .store = store,
+        .stored = store->stored,
+        .own = store->own,
         .paintings = paintings,
         .painting_count = count,
         .out = memcpy(ARENA_NEW(arena, uint8_t, size), store->stored.data, size),
@@ -66,7 +69,7 @@ bool pictures_apply(struct arena *arena, const struct picture_store *store,
         if (!wishes_gather(&canvas, i, is_stored[i], &wishes))
             return false;
     }
-    if (wishes.count && !paint_through_palettes(&canvas, &wishes))
+    if (wishes.count && !paint_through_palettes(&canvas, store, &wishes))
         return false;
     mips_rebuild(&canvas);
     for (size_t i = 0; i < count; i++)
