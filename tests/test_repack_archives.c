@@ -40,9 +40,9 @@ static struct design random_design(struct rng *rng, int packed_percent)
         design.blocks[b].count = rng_range(rng, b == 1, MOST_PAYLOADS);
         for (int i = 0; i < design.blocks[b].count; i++) {
             design.contents[b][i] = random_content(rng, 8);
-            design.blocks[b].payloads[i] = (rng_chance(rng, packed_percent) ? packed_payload
-                                                                            : plain_payload)(
-                design.contents[b][i]);
+            design.blocks[b].payloads[i] =
+                (rng_chance(rng, packed_percent) ? packed_payload
+                                                 : plain_payload)(design.contents[b][i]);
         }
     }
     return design;
@@ -104,7 +104,7 @@ static struct design even_design(void)
     for (int b = 0; b < 3; b++) {
         design.blocks[b].count = 2;
         for (int i = 0; i < 2; i++) {
-            design.contents[b][i] = noise((size_t)(100 + b + 3000 * i));
+            design.contents[b][i] = noise(100 + (size_t)b + 3000 * (size_t)i);
             design.blocks[b].payloads[i] = plain_payload(design.contents[b][i]);
         }
     }
@@ -172,7 +172,8 @@ DEFINE_TEST(a_block_that_fits_stays_and_the_others_keep_every_byte)
         const struct bytes pak = even_pak(form);
         open_bytes("a.pak", pak, NULL);
         for (size_t i = 0; i < LENGTH_OF(sizes); i++) {
-            const struct bytes out = edited("001/01/raw.bin", rng_bytes(&(struct rng){1}, sizes[i]));
+            const struct bytes out =
+                edited("001/01/raw.bin", rng_bytes(&(struct rng){1}, sizes[i]));
             assert_int_equal(out.size, pak.size);
             const size_t record = 4 * SECTOR + 24;
             const size_t payload = 5 * (size_t)SECTOR;
@@ -265,8 +266,8 @@ static struct bytes unpack_in_place(struct bytes stream, size_t size, size_t in)
 
 static struct bytes packed_pak(int record_size)
 {
-    struct bytes pak =
-        write_pak(&(struct block_design){{packed_payload(noise(99))}, 1}, 1, record_size, MULTIBLOC);
+    struct bytes pak = write_pak(&(struct block_design){{packed_payload(noise(99))}, 1}, 1,
+                                 record_size, MULTIBLOC);
     set_number(&pak, 6, 2, 2);
     set32(&pak, FIRST_RECORD + (record_size == 20 ? 0 : 4), 7);
     return pak;
@@ -409,7 +410,8 @@ DEFINE_TEST(edits_reach_a_pak_in_a_zap_in_a_folder)
 
 DEFINE_TEST(a_script_and_the_block_that_it_labels_change_together)
 {
-    const struct stored_file script = {"rootspec.scr", bytes_of_text("ADDSPECIALE 1 \"Old\""), false};
+    const struct stored_file script = {"rootspec.scr", bytes_of_text("ADDSPECIALE 1 \"Old\""),
+                                       false};
     bytes_save(write_zap(&script, 1, 0), "game/scripts.zap");
     bytes_save(even_pak(MULTIBLOC), "game/rootspec.pak");
     open_path("game", NULL);
@@ -470,7 +472,8 @@ DEFINE_TEST(an_edit_of_a_mutated_archive_is_refused_or_spoils_nothing)
         struct rng rng = {seed};
         const bool is_zap = seed % 5 == 4;
         struct bytes archive = is_zap ? write_zap(files, 6, 0) : even_pak(seed % 5);
-        const int table = is_zap || rng_chance(&rng, 40) ? 8 : SECTOR * (1 + 3 * rng_range(&rng, 0, 1));
+        const int table =
+            is_zap || rng_chance(&rng, 40) ? 8 : SECTOR * (1 + 3 * rng_range(&rng, 0, 1));
         for (int n = rng_range(&rng, 1, 3); n; n--)
             archive.data[table + rng_range(&rng, 0, 43)] ^= (uint8_t)(1 << rng_range(&rng, 0, 7));
         if (rng_chance(&rng, 20))

@@ -78,7 +78,7 @@ DEFINE_TEST(no_stream_is_shorter)
         struct rng rng = {seed};
         const size_t size = seed < 120 ? seed : (size_t)rng_range(&rng, 200, 12000);
         const int alphabet = alphabets[seed % LENGTH_OF(alphabets)];
-        struct bytes plain = {0};
+        struct bytes plain = bytes_of_text("");
         while (plain.size < size) {
             const size_t distance = (size_t)rng_range(&rng, 1, 4200);
             for (int n = rng_range(&rng, -40, 25); n > 0 && distance <= plain.size; n--)

@@ -1,7 +1,7 @@
 /*
- * Groups the places of a stretch by their first three bytes, then splits the groups by one more byte
- * at a time. That is at most 16 steps a byte, where hash chains and search trees can take hundreds,
- * as on a table of rising numbers.
+ * Groups the places of a stretch by their first three bytes, then splits the groups by one more
+ * byte at a time. That is at most 16 steps a byte, where hash chains and search trees can take
+ * hundreds, as on a table of rising numbers.
  */
 #include "repack/lz77_match.h"
 
@@ -18,7 +18,8 @@ struct search {
     uint16_t places[STRETCH]; /* in order, those that may yet give or take a longer match */
     uint32_t groups[STRETCH]; /* of each of those */
     bool is_paired[STRETCH];  /* by place */
-    /* A hash table from a group and its next byte to the latest such place. A slot is a new group. */
+    /* A hash table from a group and its next byte to the latest such place. A slot is a new group.
+     */
     uint32_t keys[1 << SLOT_BITS];
     uint16_t latest[1 << SLOT_BITS];
 };

@@ -65,7 +65,8 @@ static size_t write_items(struct span plain, struct matches matches, uint8_t *ou
     return lead;
 }
 
-static bool pack(struct span plain, struct matches matches, uint8_t **stream, struct packed *packed, struct error *error)
+static bool pack(struct span plain, struct matches matches, uint8_t **stream, struct packed *packed,
+                 struct error *error)
 {
     if (!lz77_find_matches(plain, matches))
         return fail_memory(error);
