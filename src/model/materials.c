@@ -31,6 +31,27 @@ bool mapping_follow(struct span bytes, uint64_t at, struct mapping *mapping)
     return mapping->rectangle_at != 0;
 }
 
+uint32_t mapping_frame_count(struct span bytes, const struct mapping *mapping)
+{
+    return (uint32_t)max_size(span_u32(bytes, (uint64_t)mapping->at + MAPPING_RECTANGLES + 4),
+                              span_u32(bytes, (uint64_t)mapping->at + MAPPING_CLUTS + 4));
+}
+
+static uint32_t frame_target(struct span bytes, uint64_t pair, uint32_t frame)
+{
+    const uint64_t count = max_size(span_u32(bytes, pair + 4), 1);
+    return span_u32(bytes, span_u32(bytes, pair) + 4 * (frame % count));
+}
+
+struct mapping mapping_at_frame(const struct survey *survey, struct mapping mapping, uint32_t frame)
+{
+    mapping.rectangle_at =
+        frame_target(survey->bytes, (uint64_t)mapping.at + MAPPING_RECTANGLES, frame);
+    mapping.clut_at = frame_target(survey->bytes, (uint64_t)mapping.at + MAPPING_CLUTS, frame);
+    mapping.rectangle = rectangle_read(survey, &mapping);
+    return mapping;
+}
+
 static void claim_frames(struct survey *survey, uint64_t pair, uint32_t size)
 {
     const uint32_t frames = span_u32(survey->bytes, pair);

@@ -23,6 +23,13 @@ struct mapping {
 /* Follows a PlayStation mapping's two arrays of pointers. False if a step leaves the resource. */
 bool mapping_follow(struct span bytes, uint64_t at, struct mapping *mapping);
 
+/* The length of the longer of those arrays. */
+uint32_t mapping_frame_count(struct span bytes, const struct mapping *mapping);
+
+/* An animated mapping at another frame. The shorter array is taken to repeat. */
+struct mapping mapping_at_frame(const struct survey *survey, struct mapping mapping,
+                                uint32_t frame);
+
 /* Reads and claims the table of mappings or PC materials, and what they point to. */
 const char *mappings_read(struct survey *survey);
 

@@ -1,5 +1,6 @@
 #include "model/decode/textures.h"
 
+#include "base/limits.h"
 #include "model/decode/neighbours.h"
 #include "model/decode/settle.h"
 #include "model/read/tiles.h"
@@ -46,7 +47,39 @@ struct colouring {
     struct image *pages; /* one for each page of the bank */
     size_t shown;        /* a second layer is drawn onto the first, and is no page of its own */
     size_t tiles;
+    uint32_t sub_block; /* the model's */
+    size_t later_frames;
+    bool has_unknown_users;
 };
+
+static void add_tile(struct colouring *colouring, struct tile tile, size_t material, bool is_drawn)
+{
+    struct image *page = &colouring->pages[tile.page - colouring->bank->pages];
+    const struct tile **list = is_drawn ? &page->tiles : &page->later_frames;
+    size_t *count = is_drawn ? &page->tile_count : &page->later_frame_count;
+    struct tile *tiles =
+        arena_grow(colouring->decode->arena, (struct tile *)*list, *count, sizeof *tiles);
+    tile.sub_block = colouring->sub_block;
+    tile.material = (uint32_t)material;
+    tiles[(*count)++] = tile;
+    *list = tiles;
+}
+
+static void add_later_frames(struct colouring *colouring, struct survey *survey, size_t material)
+{
+    const struct mapping *first = &survey->mappings[material];
+    const uint32_t count = first->rectangle_at ? mapping_frame_count(survey->bytes, first) : 0;
+    for (uint32_t frame = 1; frame < count; frame++) {
+        if (++colouring->later_frames > LIMIT_RECORDS) {
+            colouring->has_unknown_users = true;
+            return;
+        }
+        const struct mapping mapping = mapping_at_frame(survey, *first, frame);
+        const struct tile tile = tile_of_mapping(survey, colouring->bank, &mapping);
+        if (tile.page)
+            add_tile(colouring, tile, material, false);
+    }
+}
 
 static bool colour_by_model(struct arena *scratch, void *context, struct error *error)
 {
@@ -56,15 +89,13 @@ static bool colour_by_model(struct arena *scratch, void *context, struct error *
     struct survey *survey =
         scene_settle(colouring->decode, colouring->model, bank, survey_materials);
     const struct tile *used = tiles_read(survey, bank, error);
+    colouring->has_unknown_users |= !used;
     for (size_t i = 0; used && i < survey->mapping_records.count; i++) {
         const struct tile *tile = &used[i];
+        add_later_frames(colouring, survey, i);
         if (!tile->page)
             continue;
-        struct image *page = &colouring->pages[tile->page - bank->pages];
-        struct tile *tiles = arena_grow(colouring->decode->arena, (struct tile *)page->tiles,
-                                        page->tile_count, sizeof *tiles);
-        tiles[page->tile_count++] = *tile;
-        page->tiles = tiles;
+        add_tile(colouring, *tile, i, true);
         colouring->tiles++;
         if (tile->upper_layer)
             colouring->shown = bank_layered_pages(bank);
@@ -75,9 +106,9 @@ static bool colour_by_model(struct arena *scratch, void *context, struct error *
 /* An upload has no right colours without the mappings of the models that use it. */
 static void add_coloured_pages(struct decode *decode, const struct bank *bank)
 {
-    struct colouring colouring = {
-        decode,           bank, {0}, ARENA_NEW(decode->arena, struct image, bank->page_count),
-        bank->page_count, 0};
+    struct colouring colouring = {decode, bank,
+                                  .pages = ARENA_NEW(decode->arena, struct image, bank->page_count),
+                                  .shown = bank->page_count};
     for (size_t i = 0; i < bank->page_count; i++) {
         colouring.pages[i] = bank->pages[i];
         colouring.pages[i].format = PIXELS_PAGE;
@@ -86,11 +117,13 @@ static void add_coloured_pages(struct decode *decode, const struct bank *bank)
     for (size_t i = 0; i < users.count; i++) {
         struct error damage = {0};
         colouring.model = users.items[i].root;
+        colouring.sub_block = users.items[i].sub_block;
         if (colouring.model.format &&
             arena_run(decode->scratch, colour_by_model, &colouring, &damage))
             continue;
         if (error_is_transient(&damage))
             arena_abandon(decode->scratch, &damage);
+        colouring.has_unknown_users = true;
         /* The model's own folder has the error; it does not cost the bank. */
         report_note(&decode->asset->report,
                     "The model in sub-block %02u cannot be read, so it colours no page.",
@@ -99,8 +132,10 @@ static void add_coloured_pages(struct decode *decode, const struct bank *bank)
     if (!colouring.tiles)
         report_note(&decode->asset->report, "No model after this bank says which palette goes "
                                             "where, so there are no coloured pages.");
-    for (uint32_t i = 0; colouring.tiles && i < colouring.shown; i++)
+    for (uint32_t i = 0; colouring.tiles && i < colouring.shown; i++) {
+        colouring.pages[i].has_unknown_users = colouring.has_unknown_users;
         add_picture(decode, (struct picture){PICTURE_PAGE, i, 0, colouring.pages[i]});
+    }
 }
 
 bool textures_decode(struct decode *decode, struct error *error)

@@ -49,30 +49,35 @@ static bool can_bind(const struct survey *survey, const struct bank *bank, struc
            fields_are_known(layout, PALETTE_COLUMN, PALETTE_ROW, why);
 }
 
+struct tile tile_of_mapping(struct survey *survey, const struct bank *bank,
+                            const struct mapping *mapping)
+{
+    const struct rectangle rectangle = mapping->rectangle;
+    if (!rectangle.width)
+        return (struct tile){0};
+    const size_t layered = survey->format->is_track ? 0 : bank_layered_pages(bank);
+    const struct span palette = palette_of(survey, bank, mapping);
+    const uint32_t page = page_of(survey, bank, mapping);
+    if (!palette.size || page >= (layered ? layered : bank->page_count))
+        return (struct tile){0};
+    return (struct tile){
+        .page = &bank->pages[page],
+        .upper_layer = layered ? &bank->pages[layered + page] : NULL,
+        .palette = palette,
+        .x = (int32_t)(rectangle.x % PAGE_SIDE),
+        .y = (int32_t)rectangle.y,
+        .width = rectangle.width,
+        .height = rectangle.height,
+    };
+}
+
 const struct tile *tiles_read(struct survey *survey, const struct bank *bank, struct error *why)
 {
     if (!can_bind(survey, bank, why))
         return NULL;
-    const size_t layered = survey->format->is_track ? 0 : bank_layered_pages(bank);
     struct tile *tiles = ARENA_NEW(survey->arena, struct tile, survey->mapping_records.count);
-    for (size_t i = 0; i < survey->mapping_records.count; i++) {
-        const struct mapping *mapping = &survey->mappings[i];
-        const struct rectangle rectangle = mapping->rectangle;
-        if (!rectangle.width)
-            continue;
-        const struct span palette = palette_of(survey, bank, mapping);
-        const uint32_t page = page_of(survey, bank, mapping);
-        if (palette.size && page < (layered ? layered : bank->page_count))
-            tiles[i] = (struct tile){
-                .page = &bank->pages[page],
-                .upper_layer = layered ? &bank->pages[layered + page] : NULL,
-                .palette = palette,
-                .x = (int32_t)(rectangle.x % PAGE_SIDE),
-                .y = (int32_t)rectangle.y,
-                .width = rectangle.width,
-                .height = rectangle.height,
-            };
-    }
+    for (size_t i = 0; i < survey->mapping_records.count; i++)
+        tiles[i] = tile_of_mapping(survey, bank, &survey->mappings[i]);
     fail(why, CAUSE_MALFORMED, "their material does not exist, or lies outside the bank");
     return tiles;
 }
