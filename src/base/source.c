@@ -161,7 +161,8 @@ const struct source *source_splice(struct arena *arena, const struct source *who
                                    const struct splice *splices, size_t count)
 {
     struct pieces *made = ARENA_NEW(arena, struct pieces, 1);
-    *made = (struct pieces){{.read = read_pieces}, ARENA_NEW(arena, struct piece, 3 * count + 1), 0};
+    *made =
+        (struct pieces){{.read = read_pieces}, ARENA_NEW(arena, struct piece, 3 * count + 1), 0};
     uint64_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const struct splice *splice = &splices[i];

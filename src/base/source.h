@@ -48,7 +48,8 @@ struct splice {
     uint64_t zeros;
 };
 
-/* `splices` are in order and do not overlap. One that reaches past the end of `whole` stops there. */
+/* `splices` are in order and do not overlap. One that reaches past the end of `whole` stops there.
+ */
 const struct source *source_splice(struct arena *arena, const struct source *whole,
                                    const struct splice *splices, size_t count);
 
