@@ -46,6 +46,36 @@ DEFINE_TEST(numbers_are_short_and_exact_enough)
     }
 }
 
+DEFINE_TEST(exact_numbers_give_back_any_float)
+{
+    static const struct {
+        float value;
+        const char *text;
+    } cases[] = {{0, "0.0"}, {-0.0F, "-0.0"}, {1, "1.0"}, {-0.03125F, "-0.03125"}, {0.1F, "0.100000001"},
+                 {123456792.0F, "123456792.0"}, {1e10F, "100000000e+2"}, {0x1p-20F, "953674316e-15"}};
+    char text[NUMBER_ROOM];
+    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+        *number_write_exact(text, cases[i].value) = '\0';
+        assert_string_equal(text, cases[i].text);
+    }
+    struct rng rng = {1};
+    for (int i = 0; i < 50000; i++) {
+        const float value = (float)ldexp((int32_t)rng_next(&rng), rng_range(&rng, -180, 96));
+        *number_write_exact(text, value) = '\0';
+        assert_true(strtof(text, NULL) == value);
+    }
+}
+
+DEFINE_TEST(digits_keep_their_order_and_their_text)
+{
+    char text[NUMBER_ROOM];
+    for (unsigned value = 1; value < DIGITS_LIMIT; value += 1 + value / 500) {
+        *number_write_digits(text, number_digits(value)) = '\0';
+        assert_string_equal(text, writer_format("%u", value));
+        assert_true(number_digits(value - 1) < number_digits(value));
+    }
+}
+
 DEFINE_TEST(cars_stand_upright_and_face_outward_whichever_way_they_are_stored)
 {
     for (int i = 0; i < 6; i++) {
@@ -141,6 +171,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(numbers_are_short_and_exact_enough),
+        TEST(exact_numbers_give_back_any_float),
+        TEST(digits_keep_their_order_and_their_text),
         TEST(cars_stand_upright_and_face_outward_whichever_way_they_are_stored),
         TEST(up_and_scale_move_the_obj),
         TEST(bad_options_are_refused_by_name),

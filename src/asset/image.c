@@ -1,11 +1,5 @@
 #include "asset/image.h"
 
-static uint32_t pc_colour(uint32_t word)
-{
-    const uint32_t fives = (word >> 10 & 31) | (word & 0x3E0) << 3 | (word & 31) << 16;
-    return fives << 3 | (fives >> 2 & 0x070707) | (0 - (word >> 15)) << 24;
-}
-
 static void read_palette(struct span palette, uint8_t stp_alpha, uint32_t *colours, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -28,17 +22,31 @@ uint32_t image_channels(const struct image *image)
     return indexed && !image->palette.size ? 1 : 4;
 }
 
-static void render_indices(const struct image *image, const uint32_t *colours, const uint8_t *in,
-                           uint8_t *out)
+/* Colours `count` nibbles of a row, from number `x` on. */
+static void colour_nibbles(const uint8_t *restrict row, size_t x, size_t count,
+                           const uint32_t *restrict colours, uint8_t *restrict out)
 {
-    const bool is_4_bit = image->format == PIXELS_INDEX4;
-    for (size_t x = 0; x < image->width; x++) {
-        const uint8_t index = is_4_bit ? nibble(in, x) : in[x];
-        if (image->palette.size)
-            store_u32(out + 4 * x, colours[index]);
-        else
-            out[x] = is_4_bit ? (uint8_t)(index * GREY_STEP) : index;
+    const size_t end = x + count;
+    if (x % 2 && count) {
+        store_u32(out, colours[nibble(row, x++)]);
+        out += 4;
     }
+    for (; x + 1 < end; x += 2, out += 8) {
+        store_u32(out, colours[row[x / 2] & 15]);
+        store_u32(out + 4, colours[row[x / 2] >> 4]);
+    }
+    if (x < end)
+        store_u32(out, colours[nibble(row, x)]);
+}
+
+static void render_greys(const uint8_t *restrict in, size_t width, uint8_t *restrict out)
+{
+    for (size_t i = 0; i < width / 2; i++) {
+        out[2 * i] = (uint8_t)((in[i] & 15) * GREY_STEP);
+        out[2 * i + 1] = (uint8_t)((in[i] >> 4) * GREY_STEP);
+    }
+    if (width % 2)
+        out[width - 1] = (uint8_t)(nibble(in, width - 1) * GREY_STEP);
 }
 
 static void render_row(const struct image *image, const uint32_t *colours,
@@ -61,14 +69,18 @@ static void render_row(const struct image *image, const uint32_t *colours,
         for (size_t x = 0; x < width; x++)
             store_u32(out + 4 * x, psx_colour(load_u16(in + 2 * x), image->stp_alpha));
         break;
-    case PIXELS_INDEX4:
     case PIXELS_INDEX8:
-        render_indices(image, colours, in, out);
+        if (!image->palette.size)
+            memcpy(out, in, width);
+        else
+            for (size_t x = 0; x < width; x++)
+                store_u32(out + 4 * x, colours[in[x]]);
         break;
-    default: /* The grey under a page's tiles. */
-        for (size_t x = 0; x < width; x++)
-            store_u32(out + 4 * x, (uint32_t)nibble(in, x) * GREY_STEP * 0x010101U |
-                                       colour_pack(0, 0, 0, OPAQUE));
+    default:
+        if (image_channels(image) == 1)
+            render_greys(in, width, out);
+        else
+            colour_nibbles(in, 0, width, colours, out);
         break;
     }
 }
@@ -87,27 +99,52 @@ static uint32_t composite(uint32_t over, uint32_t under)
     return colour;
 }
 
-static uint32_t tile_colour(const struct tile *tile, const uint32_t colours[16], uint32_t column,
-                            uint32_t row)
+/* How many of a tile's columns, from this one on, come before it wraps. */
+static uint32_t run_length(const struct tile *tile, uint32_t column)
 {
+    return (uint32_t)min_size(tile->width - column, PAGE_SIDE - tile_wrap(tile->x, column));
+}
+
+/* Draws `count` texels of a tile, which do not wrap. */
+static void draw_run(const struct tile *tile, const uint32_t colours[16], uint32_t column,
+                     uint32_t row, uint32_t count, uint8_t *out)
+{
+    const struct image *page = tile->page;
     const uint32_t x = tile_wrap(tile->x, column);
     const uint32_t y = tile_wrap(tile->y, row);
-    const uint32_t colour = colours[image_index_at(tile->page, x, y)];
-    return tile->upper_layer ? composite(colours[image_index_at(tile->upper_layer, x, y)], colour)
-                             : colour;
+    const size_t inside = x < page->width && y < page->height ? min_size(count, page->width - x) : 0;
+    if (inside)
+        colour_nibbles(page->pixels + y * page->stride, x, inside, colours, out);
+    for (size_t i = inside; i < count; i++)
+        store_u32(out + 4 * i, colours[0]);
+    for (uint32_t i = 0; tile->upper_layer && i < count; i++, out += 4)
+        store_u32(out, composite(colours[image_index_at(tile->upper_layer, x + i, y)], load_u32(out)));
 }
 
 static void draw_in_place(const struct image *image, const struct tile *tile,
                           const uint32_t colours[16], uint8_t *out, size_t stride)
 {
-    for (uint32_t row = 0; row < tile->height; row++) {
-        const size_t y = tile_wrap(tile->y, row);
-        for (uint32_t column = 0; y < image->height && column < tile->width; column++) {
-            const size_t x = tile_wrap(tile->x, column);
-            if (x < image->width)
-                store_u32(out + y * stride + 4 * x, tile_colour(tile, colours, column, row));
+    for (uint32_t column = 0; column < tile->width; column += run_length(tile, column)) {
+        const size_t x = tile_wrap(tile->x, column);
+        for (uint32_t row = 0; x < image->width && row < tile->height; row++) {
+            const size_t y = tile_wrap(tile->y, row);
+            if (y < image->height)
+                draw_run(tile, colours, column, row,
+                         (uint32_t)min_size(run_length(tile, column), image->width - x),
+                         out + y * stride + 4 * x);
         }
     }
+}
+
+static void draw_line(const struct tile *tile, const uint32_t colours[16], uint32_t row, uint8_t *line)
+{
+    if (!tile->page)
+        for (size_t column = 0; column < tile->width; column++)
+            store_u32(line + 4 * column,
+                      colour_pack(tile->swatch[0], tile->swatch[1], tile->swatch[2], OPAQUE));
+    else
+        for (uint32_t column = 0; column < tile->width; column += run_length(tile, column))
+            draw_run(tile, colours, column, row, run_length(tile, column), line + 4 * (size_t)column);
 }
 
 /* Padding repeats the edge, so that filtering never picks up a neighbour. */
@@ -120,11 +157,7 @@ static void draw_padded(const struct tile *tile, const uint32_t colours[16], uin
     uint8_t *const last = first + (tile->height - 1) * stride;
     for (uint32_t row = 0; row < tile->height; row++) {
         uint8_t *line = first + row * stride + 4 * (size_t)TILE_PADDING;
-        for (uint32_t column = 0; column < width; column++)
-            store_u32(line + 4 * (size_t)column,
-                      tile->page
-                          ? tile_colour(tile, colours, column, row)
-                          : colour_pack(tile->swatch[0], tile->swatch[1], tile->swatch[2], OPAQUE));
+        draw_line(tile, colours, row, line);
         for (size_t step = 1; step <= TILE_PADDING; step++) {
             memcpy(line - 4 * step, line, 4);
             memcpy(line + 4 * (width - 1 + step), line + 4 * (width - 1), 4);
@@ -140,7 +173,11 @@ static void draw_padded(const struct tile *tile, const uint32_t colours[16], uin
 void image_render(const struct image *image, uint8_t *out, size_t stride)
 {
     uint32_t colours[256];
-    read_palette(image->palette, image->stp_alpha, colours, COUNT_OF(colours));
+    if (image->format == PIXELS_PAGE) /* the grey under its tiles */
+        for (uint32_t i = 0; i < 16; i++)
+            colours[i] = colour_pack(i * GREY_STEP, i * GREY_STEP, i * GREY_STEP, OPAQUE);
+    else if (image->palette.size)
+        read_palette(image->palette, image->stp_alpha, colours, COUNT_OF(colours));
     for (size_t y = 0; y < image->height; y++)
         if (image->format == PIXELS_ATLAS)
             memset(out + y * stride, 0, 4 * (size_t)image->width);
@@ -198,12 +235,14 @@ static void mark_tile(const struct tile *tile, uint64_t *rows, size_t stride)
         possible |= mark_of_alpha((uint8_t)(colours[i] >> 24));
     for (uint32_t y = 0; possible && y < tile->height; y++) {
         uint64_t *row = rows + (tile->atlas_y + y) * stride;
-        for (uint32_t x = 0; x < tile->width; x++) {
-            const uint32_t colour = tile_colour(tile, colours, x, y);
-            const uint32_t at = tile->atlas_x + x;
-            if (colour >> 24 != OPAQUE)
-                row[at / MARKS_A_WORD] |= (uint64_t)mark_of_alpha((uint8_t)(colour >> 24))
-                                          << 2 * (at % MARKS_A_WORD);
+        for (uint32_t column = 0; column < tile->width; column += run_length(tile, column)) {
+            uint8_t texels[4 * PAGE_SIDE];
+            const uint32_t count = run_length(tile, column);
+            draw_run(tile, colours, column, y, count, texels);
+            for (size_t i = 0, at = tile->atlas_x + column; i < count; i++, at++)
+                if (texels[4 * i + 3] != OPAQUE)
+                    row[at / MARKS_A_WORD] |= (uint64_t)mark_of_alpha(texels[4 * i + 3])
+                                              << 2 * (at % MARKS_A_WORD);
         }
     }
 }

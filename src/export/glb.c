@@ -2,8 +2,6 @@
 #include "export/model.h"
 #include "export/png.h"
 
-#include <stdlib.h>
-
 enum { GL_NEAREST = 9728, GL_LINEAR = 9729, GL_LINEAR_MIPMAP_LINEAR = 9987 };
 enum { FILE_HEADER = 12, CHUNK_HEADER = 8 };
 
@@ -14,90 +12,107 @@ static double to_linear(uint8_t value)
     return level <= 0.04045 ? level / 12.92 : fmin(1, pow((level + 0.055) / 1.055, 2.4));
 }
 
-static json_t *make_materials(struct buffer *out, const struct scene *scene)
+/* One export, which is an arena job. The buffers outlive it, since it may be abandoned. */
+struct glb_job {
+    struct buffer *out;
+    const struct model *model;
+    const char *title;
+    bool compress;
+    struct glb_writer writer;
+    struct buffer packed; /* compressed PNGs; stored ones have a known size and are written in place */
+};
+
+static void add_material(struct json_tree *json, cJSON *materials, const struct material *material)
 {
     static const char *const modes[] = {
         [ALPHA_NONE] = "OPAQUE", [ALPHA_CUT_OUT] = "MASK", [ALPHA_BLENDED] = "BLEND"};
-    json_t *materials = json_array();
-    for (const struct material *material = scene->materials;
-         material < scene->materials + scene->material_count; material++) {
-        json_t *surface = json_pack("{s[ffff] sf}", "baseColorFactor",
-                                    to_linear(material->colour[0]), to_linear(material->colour[1]),
-                                    to_linear(material->colour[2]), 1.0, "metallicFactor", 0.0);
-        if (material->texture != NO_INDEX)
-            json_put(out, surface, "baseColorTexture",
-                     json_pack("{si}", "index", (int)material->texture));
-        json_push(out, materials,
-                  json_pack("{ss so ss sb}", "name", material->name, "pbrMetallicRoughness",
-                            surface, "alphaMode", modes[material->alpha], "doubleSided", true));
-    }
-    return materials;
+    cJSON *object = tree_add_object(json, materials, NULL);
+    tree_add_string(json, object, "name", material->name);
+    cJSON *surface = tree_add_object(json, object, "pbrMetallicRoughness");
+    cJSON *factor = tree_add_array(json, surface, "baseColorFactor");
+    for (size_t i = 0; i < 4; i++)
+        tree_add_real(json, factor, NULL, i < 3 ? to_linear(material->colour[i]) : 1);
+    tree_add_real(json, surface, "metallicFactor", 0);
+    if (material->texture != NO_INDEX)
+        tree_add_whole(json, tree_add_object(json, surface, "baseColorTexture"), "index",
+                       material->texture);
+    tree_add_string(json, object, "alphaMode", modes[material->alpha]);
+    tree_add_true(json, object, "doubleSided");
 }
 
-/* Stored PNGs have a known size and are later written in place;
- * compressed ones wait in `packed`. */
-static size_t add_textures(struct glb_writer *writer, json_t *root, json_t *views, size_t offset,
-                           struct buffer *packed)
+/* Returns the object in a new array of one. */
+static cJSON *add_lone_object(struct json_tree *json, cJSON *root, const char *key)
 {
-    const struct scene *scene = writer->scene;
+    return tree_add_object(json, tree_add_array(json, root, key), NULL);
+}
+
+/* They start at `offset` in the binary chunk. Returns where they end. */
+static size_t add_textures(struct glb_job *job, cJSON *root, cJSON *views, size_t offset)
+{
+    const struct scene *scene = job->writer.scene;
+    struct json_tree *json = &job->writer.json;
     if (!scene->texture_count)
         return offset;
-    struct buffer *out = writer->out;
-    json_t *images = json_array();
-    json_t *textures = json_array();
+    cJSON *images = tree_add_array(json, root, "images");
+    cJSON *textures = tree_add_array(json, root, "textures");
     for (size_t n = 0; n < scene->texture_count; n++) {
-        const struct texture *texture = &scene->textures[n];
-        const struct image *image = &texture->image;
+        const struct image *image = &scene->textures[n].image;
         size_t size = (size_t)png_stored_size(image->width, image->height, image_channels(image));
-        if (packed) {
-            const size_t before = packed->size;
-            png_append(packed, image, true);
-            size = packed->size - before;
+        if (job->compress) {
+            const size_t before = job->packed.size;
+            png_append(&job->packed, image, true);
+            size = job->packed.size - before;
         }
-        const json_int_t view = json_push(out, views, glb_new_view(offset, size));
-        const json_int_t source = json_push(out, images,
-                                            json_pack("{ss ss sI}", "name", texture->name,
-                                                      "mimeType", "image/png", "bufferView", view));
-        json_push(out, textures, json_pack("{si sI}", "sampler", 0, "source", source));
+        glb_add_view(json, views, offset, size);
+        cJSON *source = tree_add_object(json, images, NULL);
+        tree_add_string(json, source, "name", scene->textures[n].name);
+        tree_add_string(json, source, "mimeType", "image/png");
+        tree_add_whole(json, source, "bufferView", job->writer.view_count++);
+        cJSON *texture = tree_add_object(json, textures, NULL);
+        tree_add_whole(json, texture, "sampler", 0);
+        tree_add_whole(json, texture, "source", n);
         offset += size;
     }
     const bool is_psx = scene->textures[0].image.format == PIXELS_ATLAS;
-    json_put(out, root, "images", images);
-    json_put(out, root, "textures", textures);
-    json_put(out, root, "samplers",
-             json_pack("[{si si}]", "magFilter", is_psx ? GL_NEAREST : GL_LINEAR, "minFilter",
-                       is_psx ? GL_NEAREST : GL_LINEAR_MIPMAP_LINEAR));
+    cJSON *sampler = add_lone_object(json, root, "samplers");
+    tree_add_whole(json, sampler, "magFilter", is_psx ? GL_NEAREST : GL_LINEAR);
+    tree_add_whole(json, sampler, "minFilter", is_psx ? GL_NEAREST : GL_LINEAR_MIPMAP_LINEAR);
     return offset;
 }
 
-static json_t *make_root(struct glb_writer *writer, const struct model *model, const char *title)
+static void add_asset(struct json_tree *json, cJSON *root, const struct model *model)
 {
-    struct buffer *out = writer->out;
-    const struct scene *scene = writer->scene;
-    json_t *gaps = json_array();
-    writer->accessors = json_array();
-    writer->meshes = json_array();
+    cJSON *asset = tree_add_object(json, root, "asset");
+    tree_add_string(json, asset, "version", "2.0");
+    tree_add_string(json, asset, "generator", "edenfs");
+    cJSON *extras = tree_add_object(json, asset, "extras");
+    tree_add_string(json, extras, "format", model->format);
+    cJSON *gaps = tree_add_array(json, extras, "incomplete");
     for (size_t i = 0; i < model->report.problem_count; i++)
-        json_push(out, gaps, json_string(model->report.problems[i].text));
-    json_t *root = json_object();
-    json_put(out, root, "asset",
-             json_pack("{ss ss s{ss so}}", "version", "2.0", "generator", "edenfs", "extras",
-                       "format", model->format, "incomplete", gaps));
-    json_put_number(out, root, "scene", 0);
-    json_put(out, root, "scenes", json_pack("[{ss s[i]}]", "name", title, "nodes", 0));
-    json_put(out, root, "nodes", glb_make_nodes(writer, title));
-    json_put(out, root, "meshes", writer->meshes);
-    json_put(out, root, "materials", make_materials(out, scene));
-    json_put(out, root, "accessors", writer->accessors);
-    return root;
+        tree_add_string(json, gaps, NULL, model->report.problems[i].text);
 }
 
-static void append_buffer(struct buffer *out, struct buffer *part)
+static void add_scene(struct glb_writer *writer, cJSON *root, const char *title)
+{
+    struct json_tree *json = &writer->json;
+    tree_add_whole(json, root, "scene", 0);
+    cJSON *scene = add_lone_object(json, root, "scenes");
+    tree_add_string(json, scene, "name", title);
+    tree_add_whole(json, tree_add_array(json, scene, "nodes"), NULL, 0);
+    cJSON *nodes = tree_add_array(json, root, "nodes");
+    writer->meshes = tree_add_array(json, root, "meshes");
+    cJSON *materials = tree_add_array(json, root, "materials");
+    writer->accessors = tree_add_array(json, root, "accessors");
+    glb_add_nodes(writer, nodes, title);
+    for (size_t i = 0; i < writer->scene->material_count; i++)
+        add_material(json, materials, &writer->scene->materials[i]);
+}
+
+static void append_buffer(struct buffer *out, const struct buffer *part)
 {
     if (part->failure)
         buffer_fail(out, part->failure);
     buffer_append(out, part->data, part->size);
-    buffer_free(part);
 }
 
 static void store_header(uint8_t *out, const char tag[4], size_t length)
@@ -106,42 +121,21 @@ static void store_header(uint8_t *out, const char tag[4], size_t length)
     memcpy(out + 4, tag, 4);
 }
 
-void glb_append(struct buffer *out, const struct model *model, const char *title,
-                const struct export_options *options)
+static void append_chunks(const struct glb_job *job, cJSON *root, size_t binary_size)
 {
-    const struct scene *scene = model->scene;
-    struct glb_writer writer = {.out = out,
-                                .scene = scene,
-                                .scale = (float)options->scale,
-                                .turns_about = !scene->is_track && scene->forward.z < 0};
-    for (size_t i = 0; i < COUNT_OF(writer.linear); i++)
-        writer.linear[i] = (uint16_t)lround(UINT16_MAX * to_linear((uint8_t)i));
-    writer.vertex_of = calloc(2 * scene->corner_count, sizeof *writer.vertex_of);
-    if (!writer.vertex_of) {
-        buffer_fail(out, CAUSE_MEMORY);
-        return;
-    }
-    writer.corners = writer.vertex_of + scene->corner_count;
-    struct buffer packed = {0};
-    json_t *root = make_root(&writer, model, title);
-    json_t *views = json_array();
-    const size_t binary_size =
-        add_textures(&writer, root, views, glb_add_stream_views(&writer, views),
-                     options->compress ? &packed : NULL);
-    json_put(out, root, "bufferViews", views);
-    json_put(out, root, "buffers", json_pack("[{sI}]", "byteLength", (json_int_t)binary_size));
-    free(writer.vertex_of);
-
+    struct buffer *out = job->out;
+    const struct scene *scene = job->writer.scene;
+    /* In one piece, so that the buffer is not moved as it grows. */
+    buffer_reserve(out, FILE_HEADER + 2 * (CHUNK_HEADER + 3) + tree_usual_size(&job->writer.json) + binary_size);
     buffer_extend(out, FILE_HEADER + CHUNK_HEADER);
-    json_append(out, root, false);
+    tree_append(out, &job->writer.json, root);
     buffer_align(out, 4, ' ');
     const size_t binary_at = out->size;
-    buffer_reserve(out, CHUNK_HEADER + binary_size + 3);
     buffer_extend(out, CHUNK_HEADER);
     for (size_t i = 0; i < STREAMS; i++)
-        append_buffer(out, &writer.streams[i]);
-    append_buffer(out, &packed);
-    for (size_t i = 0; i < scene->texture_count && !options->compress; i++)
+        append_buffer(out, &job->writer.streams[i]);
+    append_buffer(out, &job->packed);
+    for (size_t i = 0; i < scene->texture_count && !job->compress; i++)
         png_append(out, &scene->textures[i].image, false);
     buffer_align(out, 4, 0);
     if (out->failure)
@@ -150,4 +144,44 @@ void glb_append(struct buffer *out, const struct model *model, const char *title
     store_u32(out->data + 8, (uint32_t)out->size);
     store_header(out->data + FILE_HEADER, "JSON", binary_at - FILE_HEADER - CHUNK_HEADER);
     store_header(out->data + binary_at, "BIN", out->size - binary_at - CHUNK_HEADER);
+}
+
+static bool write_glb(struct arena *arena, void *context, struct error *error)
+{
+    (void)error;
+    struct glb_job *job = context;
+    struct glb_writer *writer = &job->writer;
+    struct json_tree *json = &writer->json;
+    json->arena = arena;
+    writer->vertex_of = ARENA_NEW(arena, uint32_t, writer->scene->corner_count);
+    writer->corners = ARENA_NEW(arena, uint32_t, writer->scene->corner_count);
+    cJSON *root = tree_add_object(json, NULL, NULL);
+    cJSON *views = tree_add_array(json, NULL, NULL);
+    add_asset(json, root, job->model);
+    add_scene(writer, root, job->title);
+    const size_t binary_size = add_textures(job, root, views, glb_add_stream_views(writer, views));
+    tree_add_shared(json, root, "bufferViews", views);
+    tree_add_whole(json, add_lone_object(json, root, "buffers"), "byteLength", binary_size);
+    append_chunks(job, root, binary_size);
+    return true;
+}
+
+void glb_append(struct buffer *out, const struct model *model, const char *title,
+                const struct export_options *options)
+{
+    const struct scene *scene = model->scene;
+    struct glb_job job = {out, model, title, options->compress,
+                          .writer = {.scene = scene,
+                                     .scale = (float)options->scale,
+                                     .turns_about = !scene->is_track && scene->forward.z < 0}};
+    for (size_t i = 0; i < COUNT_OF(job.writer.linear); i++)
+        job.writer.linear[i] = (uint16_t)lround(UINT16_MAX * to_linear((uint8_t)i));
+    struct arena arena = {0};
+    struct error error;
+    if (!arena_run(&arena, write_glb, &job, &error))
+        buffer_fail(out, error.cause);
+    arena_free(&arena);
+    for (size_t i = 0; i < STREAMS; i++)
+        buffer_free(&job.writer.streams[i]);
+    buffer_free(&job.packed);
 }

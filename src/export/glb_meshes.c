@@ -7,7 +7,7 @@ enum { GL_ARRAY_BUFFER = 34962, GL_ELEMENT_ARRAY_BUFFER = 34963 };
 /* Linear colours take 16 bits, since 8 would merge the dark levels. */
 static const struct {
     const char *attribute, *type;
-    int component, stride;
+    uint32_t component, stride;
 } forms[STREAMS] = {
     {"POSITION", "VEC3", GL_FLOAT, 12},  {"NORMAL", "VEC3", GL_FLOAT, 12},
     {"TEXCOORD_0", "VEC2", GL_FLOAT, 8}, {"COLOR_0", "VEC4", GL_UNSIGNED_SHORT, 8},
@@ -27,94 +27,127 @@ static uint8_t *store_vec3(uint8_t *out, struct vec3 v)
     return store_float(store_float(store_float(out, v.x), v.y), v.z);
 }
 
-/* For what is about to be appended to the stream. */
-static json_t *new_accessor(struct glb_writer *writer, size_t stream, int component, size_t count)
+void glb_add_vec3(struct json_tree *json, cJSON *object, const char *key, struct vec3 v)
 {
+    cJSON *numbers = tree_add_array(json, object, key);
+    tree_add_real(json, numbers, NULL, v.x);
+    tree_add_real(json, numbers, NULL, v.y);
+    tree_add_real(json, numbers, NULL, v.z);
+}
+
+/* For what is about to be appended to the stream. Its index goes into `user`, under `key`. */
+static cJSON *add_accessor(struct glb_writer *writer, cJSON *user, const char *key, size_t stream,
+                           uint32_t component, size_t count)
+{
+    struct json_tree *json = &writer->json;
     if (!writer->streams[stream].size)
         writer->views[stream] = writer->view_count++;
-    /* There are thousands, so this spares json_pack() its parsing. */
-    json_t *accessor = json_object();
-    json_put(writer->out, accessor, "bufferView", json_integer(writer->views[stream]));
-    json_put_number(writer->out, accessor, "byteOffset", writer->streams[stream].size);
-    json_put(writer->out, accessor, "componentType", json_integer(component));
-    json_put_number(writer->out, accessor, "count", count);
-    json_put(writer->out, accessor, "type", json_string_nocheck(forms[stream].type));
+    tree_add_whole(json, user, key, writer->accessor_count++);
+    cJSON *accessor = tree_add_object(json, writer->accessors, NULL);
+    tree_add_whole(json, accessor, "bufferView", writer->views[stream]);
+    tree_add_whole(json, accessor, "byteOffset", writer->streams[stream].size);
+    tree_add_whole(json, accessor, "componentType", component);
+    tree_add_whole(json, accessor, "count", count);
+    tree_add_string(json, accessor, "type", forms[stream].type);
     return accessor;
 }
 
-static uint8_t *store_vertex(const struct glb_writer *writer, const struct scene_object *object,
-                             size_t stream, const struct corner *corner, uint8_t *out,
-                             struct box *bounds)
+/* Of the vertices from `first` on. Returns the bounds of positions. The copies let the compiler see
+ * that storing bytes changes none of them. */
+static struct box store_vertices(const struct glb_writer *writer, struct scene_object object,
+                                 size_t stream, uint32_t first, uint8_t *restrict out)
 {
+    const struct scene scene = *writer->scene;
+    const uint32_t *const end = writer->corners + writer->vertex_count;
+    const uint32_t *at = writer->corners + first;
+    struct box bounds = box_empty();
     switch (stream) {
-    case POSITIONS: {
-        const struct vec3 position =
-            glb_point(writer, scene_own_point(writer->scene, object, corner));
-        box_include(bounds, position);
-        return store_vec3(out, position);
-    }
+    case POSITIONS:
+        for (; at < end; at++) {
+            const struct vec3 position =
+                glb_point(writer, scene_own_point(&scene, &object, &scene.corners[*at]));
+            box_include(&bounds, position);
+            out = store_vec3(out, position);
+        }
+        break;
     case NORMALS:
-        return store_vec3(out, glb_direction(writer, writer->scene->normals[corner->normal]));
+        for (; at < end; at++)
+            out = store_vec3(out, glb_direction(writer, scene.normals[scene.corners[*at].normal]));
+        break;
     case UVS:
-        return store_float(store_float(out, corner->u), corner->v);
+        for (; at < end; at++)
+            out = store_float(store_float(out, scene.corners[*at].u), scene.corners[*at].v);
+        break;
     case COLOURS:
-        for (size_t i = 0; i < 4; i++)
-            store_u16(out + 2 * i, i < 3 ? writer->linear[corner->colour[i]] : UINT16_MAX);
-        return out + 8;
+        for (; at < end; at++)
+            for (size_t i = 0; i < 4; i++, out += 2)
+                store_u16(out, i < 3 ? writer->linear[scene.corners[*at].colour[i]] : UINT16_MAX);
+        break;
     default:
-        return store_float(out, corner->surface);
+        for (; at < end; at++)
+            out = store_float(out, scene.corners[*at].surface);
     }
+    return bounds;
 }
 
 static void add_attribute(struct glb_writer *writer, const struct scene_object *object,
-                          json_t *attributes, size_t stream, uint32_t first)
+                          cJSON *attributes, size_t stream, uint32_t first)
 {
     const size_t count = writer->vertex_count - first;
-    json_t *accessor = new_accessor(writer, stream, forms[stream].component, count);
-    uint8_t *out = buffer_extend(&writer->streams[stream], count * (size_t)forms[stream].stride);
-    struct box bounds = box_empty();
-    for (uint32_t i = first; out && i < writer->vertex_count; i++)
-        out = store_vertex(writer, object, stream, &writer->scene->corners[writer->corners[i]], out,
-                           &bounds);
+    cJSON *accessor = add_accessor(writer, attributes, forms[stream].attribute, stream,
+                                   forms[stream].component, count);
+    uint8_t *out = buffer_extend(&writer->streams[stream], count * forms[stream].stride);
+    if (!out)
+        return;
+    const struct box bounds = store_vertices(writer, *object, stream, first, out);
     if (stream == POSITIONS) {
-        json_put(writer->out, accessor, "min", glb_json_vec3(bounds.low));
-        json_put(writer->out, accessor, "max", glb_json_vec3(bounds.high));
+        glb_add_vec3(&writer->json, accessor, "min", bounds.low);
+        glb_add_vec3(&writer->json, accessor, "max", bounds.high);
     }
     if (stream == COLOURS)
-        json_put(writer->out, accessor, "normalized", json_true());
-    json_put(writer->out, attributes, forms[stream].attribute,
-             json_integer(json_push(writer->out, writer->accessors, accessor)));
+        tree_add_true(&writer->json, accessor, "normalized");
 }
 
 /* A corner belongs to one object, so it is one vertex of the whole file. */
 static void number_vertices(struct glb_writer *writer, const struct triangle *triangles,
                             size_t count)
 {
-    for (size_t i = 0; i < 3 * count; i++) {
-        const uint32_t corner = triangles[i / 3].corners[i % 3];
-        if (!writer->vertex_of[corner]) {
-            writer->corners[writer->vertex_count++] = corner;
-            writer->vertex_of[corner] = writer->vertex_count;
+    uint32_t vertex_count = writer->vertex_count;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t k = 0; k < 3; k++) {
+            const uint32_t corner = triangles[i].corners[k];
+            if (!writer->vertex_of[corner]) {
+                writer->corners[vertex_count++] = corner;
+                writer->vertex_of[corner] = vertex_count;
+            }
         }
     }
+    writer->vertex_count = vertex_count;
 }
 
-static json_int_t add_indices(struct glb_writer *writer, const struct scene_object *object,
-                              const struct triangle *triangles, size_t count, uint32_t first)
+static void add_indices(struct glb_writer *writer, const struct scene_object *object,
+                        cJSON *primitive, const struct triangle *triangles, size_t count,
+                        uint32_t first)
 {
     const size_t width = writer->vertex_count - first < UINT16_MAX ? 2 : 4;
-    json_t *accessor =
-        new_accessor(writer, INDICES, width == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT, 3 * count);
+    add_accessor(writer, primitive, "indices", INDICES,
+                 width == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT, 3 * count);
     uint8_t *out = buffer_extend(&writer->streams[INDICES], 3 * count * width);
-    for (size_t i = 0; out && i < 3 * count; i++, out += width)
-        (width == 2 ? store_u16 : store_u32)(
-            out, writer->vertex_of[scene_own_corner(object, &triangles[i / 3], i % 3)] - 1 - first);
+    const uint32_t *const vertex_of = writer->vertex_of;
+    for (size_t i = 0; out && i < count; i++) {
+        for (size_t k = 0; k < 3; k++, out += width) {
+            const uint32_t index = vertex_of[scene_own_corner(object, &triangles[i], k)] - 1 - first;
+            if (width == 2)
+                store_u16(out, index);
+            else
+                store_u32(out, index);
+        }
+    }
     buffer_align(&writer->streams[INDICES], 4, 0);
-    return json_push(writer->out, writer->accessors, accessor);
 }
 
 /* The primitives of a mesh share its vertices, which keeps the JSON short. */
-json_int_t glb_add_mesh(struct glb_writer *writer, const struct scene_object *object)
+size_t glb_add_mesh(struct glb_writer *writer, const struct scene_object *object)
 {
     const struct triangle *const triangles = &writer->scene->triangles[object->first];
     const struct triangle *const end = triangles + object->count;
@@ -123,8 +156,11 @@ json_int_t glb_add_mesh(struct glb_writer *writer, const struct scene_object *ob
     for (const struct triangle *triangle = triangles; triangle < end && !present[UVS]; triangle++)
         present[UVS] = writer->scene->materials[triangle->material].has_uv;
     const uint32_t first = writer->vertex_count;
-    json_t *attributes = json_object();
-    json_t *primitives = json_array();
+    struct json_tree *json = &writer->json;
+    cJSON *mesh = tree_add_object(json, writer->meshes, NULL);
+    tree_add_string(json, mesh, "name", object->name);
+    cJSON *primitives = tree_add_array(json, mesh, "primitives");
+    cJSON *attributes = tree_add_object(json, NULL, NULL);
     number_vertices(writer, triangles, object->count);
     for (size_t stream = 0; stream < INDICES; stream++)
         if (present[stream])
@@ -132,37 +168,36 @@ json_int_t glb_add_mesh(struct glb_writer *writer, const struct scene_object *ob
     for (const struct triangle *start = triangles, *next = start; start < end; start = next) {
         while (next < end && next->material == start->material)
             next++;
-        json_t *primitive = json_object();
-        json_put(writer->out, primitive, "attributes", json_incref(attributes));
-        json_put(writer->out, primitive, "indices",
-                 json_integer(add_indices(writer, object, start, (size_t)(next - start), first)));
-        json_put_number(writer->out, primitive, "material", start->material);
-        json_push(writer->out, primitives, primitive);
+        cJSON *primitive = tree_add_object(json, primitives, NULL);
+        tree_add_shared(json, primitive, "attributes", attributes);
+        add_indices(writer, object, primitive, start, (size_t)(next - start), first);
+        tree_add_whole(json, primitive, "material", start->material);
     }
-    json_decref(attributes);
-    return json_push(writer->out, writer->meshes,
-                     json_pack("{ss so}", "name", object->name, "primitives", primitives));
+    return writer->mesh_count++;
 }
 
-json_t *glb_new_view(size_t offset, size_t length)
+cJSON *glb_add_view(struct json_tree *json, cJSON *views, size_t offset, size_t length)
 {
-    return json_pack("{si sI sI}", "buffer", 0, "byteOffset", (json_int_t)offset, "byteLength",
-                     (json_int_t)length);
+    cJSON *view = tree_add_object(json, views, NULL);
+    tree_add_whole(json, view, "buffer", 0);
+    tree_add_whole(json, view, "byteOffset", offset);
+    tree_add_whole(json, view, "byteLength", length);
+    return view;
 }
 
-size_t glb_add_stream_views(struct glb_writer *writer, json_t *views)
+size_t glb_add_stream_views(struct glb_writer *writer, cJSON *views)
 {
+    struct json_tree *json = &writer->json;
     size_t offset = 0;
-    for (json_int_t number = 0; number < writer->view_count; number++) {
+    for (size_t number = 0; number < writer->view_count; number++) {
         for (size_t i = 0, before = 0; i < STREAMS; before += writer->streams[i++].size) {
             if (!writer->streams[i].size || writer->views[i] != number)
                 continue;
-            json_t *view = glb_new_view(before, writer->streams[i].size);
-            json_put_number(writer->out, view, "target",
-                            i == INDICES ? GL_ELEMENT_ARRAY_BUFFER : GL_ARRAY_BUFFER);
+            cJSON *view = glb_add_view(json, views, before, writer->streams[i].size);
+            tree_add_whole(json, view, "target",
+                           i == INDICES ? GL_ELEMENT_ARRAY_BUFFER : GL_ARRAY_BUFFER);
             if (i != INDICES)
-                json_put_number(writer->out, view, "byteStride", (uint64_t)forms[i].stride);
-            json_push(writer->out, views, view);
+                tree_add_whole(json, view, "byteStride", forms[i].stride);
             offset += writer->streams[i].size;
         }
     }

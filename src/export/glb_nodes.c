@@ -1,8 +1,6 @@
 /* The tree of a GLB: a root, a parent for each layer, and a node for each object. */
 #include "export/glb_writer.h"
 
-#include <stdlib.h>
-
 static const struct {
     uint32_t trait;
     const char *name;
@@ -16,7 +14,7 @@ static const struct {
 struct shared_mesh {
     const struct scene_object *object; /* NULL if the slot is free */
     uint64_t hash;
-    json_int_t mesh;
+    size_t mesh;
 };
 
 /* All that a mesh keeps of one corner of an instance, which has no normals or colours. */
@@ -64,7 +62,7 @@ static size_t slot_count(const struct scene *scene)
 }
 
 /* By content, since a scene may store one prop or sprite many times over. */
-static json_int_t mesh_of(struct glb_writer *writer, struct shared_mesh *shared,
+static size_t mesh_of(struct glb_writer *writer, struct shared_mesh *shared,
                           const struct scene_object *object)
 {
     const struct scene *scene = writer->scene;
@@ -79,56 +77,57 @@ static json_int_t mesh_of(struct glb_writer *writer, struct shared_mesh *shared,
     return shared[slot].mesh;
 }
 
-/* Only a car turns about, and its parts are only shifted. */
-static json_t *make_node(const struct glb_writer *writer, const struct scene_object *object,
-                         json_int_t mesh)
+/* Its index goes into `siblings`, unless it is the root. */
+static cJSON *add_node(struct glb_writer *writer, cJSON *nodes, cJSON *siblings, const char *name)
 {
-    const struct pose *pose = &object->pose;
-    const float *turn = pose->turn;
-    json_t *node = json_pack("{ss sI}", "name", object->name, "mesh", mesh);
-    if (vec3_largest(pose->shift) > 0)
-        json_put(writer->out, node, "translation", glb_json_vec3(glb_point(writer, pose->shift)));
-    if (vec3_largest((struct vec3){turn[0], turn[1], turn[2]}) > 0)
-        json_put(writer->out, node, "rotation",
-                 json_pack("[ffff]", (double)turn[0], (double)turn[1], (double)turn[2],
-                           (double)turn[3]));
-    if (vec3_largest(vec3_sub(pose->scale, (struct vec3){1, 1, 1})) > 0)
-        json_put(writer->out, node, "scale", glb_json_vec3(pose->scale));
+    if (siblings)
+        tree_add_whole(&writer->json, siblings, NULL, writer->node_count);
+    writer->node_count++;
+    cJSON *node = tree_add_object(&writer->json, nodes, NULL);
+    tree_add_string(&writer->json, node, "name", name);
     return node;
 }
 
-/* Returns its array of children, which `nodes` owns. */
-static json_t *add_parent(struct buffer *out, json_t *nodes, const char *name)
+/* Only a car turns about, and its parts are only shifted. */
+static void add_pose(struct glb_writer *writer, cJSON *node, const struct pose *pose)
 {
-    const json_int_t index = json_push(out, nodes, json_pack("{ss s[]}", "name", name, "children"));
-    return json_object_get(json_array_get(nodes, (size_t)index), "children");
+    struct json_tree *json = &writer->json;
+    const float *turn = pose->turn;
+    if (vec3_largest(pose->shift) > 0)
+        glb_add_vec3(json, node, "translation", glb_point(writer, pose->shift));
+    if (vec3_largest((struct vec3){turn[0], turn[1], turn[2]}) > 0) {
+        cJSON *rotation = tree_add_array(json, node, "rotation");
+        for (size_t i = 0; i < COUNT_OF(pose->turn); i++)
+            tree_add_real(json, rotation, NULL, turn[i]);
+    }
+    if (vec3_largest(vec3_sub(pose->scale, (struct vec3){1, 1, 1})) > 0)
+        glb_add_vec3(json, node, "scale", pose->scale);
 }
 
-json_t *glb_make_nodes(struct glb_writer *writer, const char *title)
+/* Returns its array of children. */
+static cJSON *add_parent(struct glb_writer *writer, cJSON *nodes, cJSON *siblings, const char *name)
 {
-    struct buffer *out = writer->out;
+    return tree_add_array(&writer->json, add_node(writer, nodes, siblings, name), "children");
+}
+
+void glb_add_nodes(struct glb_writer *writer, cJSON *nodes, const char *title)
+{
     const struct scene *scene = writer->scene;
-    struct shared_mesh *shared = calloc(slot_count(scene), sizeof *shared);
-    if (!shared)
-        return NULL;
-    json_t *nodes = json_array();
-    json_t *top = add_parent(out, nodes, title);
-    json_t *members[COUNT_OF(layers)] = {0};
+    struct shared_mesh *shared = ARENA_NEW(writer->json.arena, struct shared_mesh, slot_count(scene));
+    cJSON *top = add_parent(writer, nodes, NULL, title);
+    cJSON *members[COUNT_OF(layers)] = {0};
     for (const struct scene_object *object = scene->objects;
          object < scene->objects + scene->object_count; object++) {
-        json_t *siblings = top;
+        cJSON *siblings = top;
         for (size_t i = 0; i < COUNT_OF(layers); i++) {
             if (!(object->traits & layers[i].trait))
                 continue;
-            if (!members[i]) {
-                json_push(out, top, json_integer((json_int_t)json_array_size(nodes)));
-                members[i] = add_parent(out, nodes, layers[i].name);
-            }
+            if (!members[i])
+                members[i] = add_parent(writer, nodes, top, layers[i].name);
             siblings = members[i];
         }
-        json_t *node = make_node(writer, object, mesh_of(writer, shared, object));
-        json_push(out, siblings, json_integer(json_push(out, nodes, node)));
+        cJSON *node = add_node(writer, nodes, siblings, object->name);
+        tree_add_whole(&writer->json, node, "mesh", mesh_of(writer, shared, object));
+        add_pose(writer, node, &object->pose);
     }
-    free(shared);
-    return nodes;
 }

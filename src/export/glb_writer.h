@@ -3,24 +3,25 @@
 #define EXPORT_GLB_WRITER_H
 
 #include "asset/scene.h"
-#include "base/json.h"
+#include "export/json_tree.h"
 
 /* Each is one buffer view, which all primitives share. */
 enum { POSITIONS, NORMALS, UVS, COLOURS, SURFACES, INDICES, STREAMS };
 
 struct glb_writer {
-    struct buffer *out;
+    struct json_tree json;
     const struct scene *scene;
     float scale;
     bool turns_about; /* so that a car's nose points to +Z */
     struct buffer streams[STREAMS];
-    json_int_t views[STREAMS]; /* numbered in order of first use */
-    json_int_t view_count;
+    size_t views[STREAMS]; /* numbered in order of first use */
+    size_t view_count;
     uint32_t *vertex_of; /* a corner's place in `corners`, plus one */
     uint32_t *corners;   /* every vertex so far, as the corner that it is */
     uint32_t vertex_count;
     uint16_t linear[256]; /* for each level of a vertex colour */
-    json_t *accessors, *meshes;
+    cJSON *accessors, *meshes;
+    size_t accessor_count, mesh_count, node_count;
 };
 
 static inline struct vec3 glb_direction(const struct glb_writer *writer, struct vec3 v)
@@ -33,20 +34,17 @@ static inline struct vec3 glb_point(const struct glb_writer *writer, struct vec3
     return vec3_scale(glb_direction(writer, v), writer->scale);
 }
 
-static inline json_t *glb_json_vec3(struct vec3 v)
-{
-    return json_pack("[fff]", (double)v.x, (double)v.y, (double)v.z);
-}
+void glb_add_vec3(struct json_tree *json, cJSON *object, const char *key, struct vec3 v);
 
 /* Returns the index of a new mesh, which is in the object's own coordinates. */
-json_int_t glb_add_mesh(struct glb_writer *writer, const struct scene_object *object);
+size_t glb_add_mesh(struct glb_writer *writer, const struct scene_object *object);
 
-json_t *glb_new_view(size_t offset, size_t length);
+cJSON *glb_add_view(struct json_tree *json, cJSON *views, size_t offset, size_t length);
 
 /* Returns the bytes of geometry, which come first in the binary chunk. */
-size_t glb_add_stream_views(struct glb_writer *writer, json_t *views);
+size_t glb_add_stream_views(struct glb_writer *writer, cJSON *views);
 
-/* Returns the array of nodes, whose first is the root, and adds their meshes. */
-json_t *glb_make_nodes(struct glb_writer *writer, const char *title);
+/* Adds the nodes, whose first is the root, and their meshes. */
+void glb_add_nodes(struct glb_writer *writer, cJSON *nodes, const char *title);
 
 #endif

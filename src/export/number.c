@@ -1,27 +1,18 @@
 #include "export/number.h"
 
-#include <endian.h>
 #include <math.h>
-#include <string.h>
 
-enum { MOST_DECIMALS = 12, GROUP = 100000000 };
-
-#define ZERO_CHARACTERS 0x3030303030303030U
+enum { MOST_DECIMALS = 12 };
 
 static const uint64_t powers[MOST_DECIMALS + 1] = {
     1,        10,        100,        1000,        10000,        100000,        1000000,
     10000000, 100000000, 1000000000, 10000000000, 100000000000, 1000000000000,
 };
 
-/* The eight digits of a value under GROUP, one a byte, the first lowest. All are divided at once,
- * with no branch. */
+/* The eight digits of a value under DIGITS_LIMIT, one a byte, the first lowest. */
 static uint64_t spread_digits(uint64_t value)
 {
-    const uint64_t fours = value / 10000 | value % 10000 << 32;
-    const uint64_t hundreds = fours * 10486 >> 20 & 0x7F0000007FU;
-    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    const uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000FU;
-    return tens | (twos - 10 * tens) << 8;
+    return __builtin_bswap64(number_digits(value));
 }
 
 /* Always stores eight bytes. */
@@ -33,15 +24,12 @@ static void store_digits(char *out, uint64_t digits)
 
 char *number_write_whole(char *out, uint64_t value)
 {
-    if (value >= GROUP) {
-        out = number_write_whole(out, value / GROUP);
-        store_digits(out, spread_digits(value % GROUP));
+    if (value >= DIGITS_LIMIT) {
+        out = number_write_whole(out, value / DIGITS_LIMIT);
+        store_digits(out, spread_digits(value % DIGITS_LIMIT));
         return out + 8;
     }
-    const uint64_t digits = spread_digits(value);
-    const unsigned leading_zeros = (unsigned)__builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
-    store_digits(out, digits >> 8 * leading_zeros);
-    return out + 8 - leading_zeros;
+    return number_write_digits(out, number_digits(value));
 }
 
 char *number_write(char *out, double value)
@@ -58,7 +46,11 @@ char *number_write(char *out, double value)
         fraction = 0;
     }
     *out = '-';
-    out = number_write_whole(out + (value < 0 && (whole | fraction)), whole);
+    out += value < 0 && (whole | fraction);
+    if (whole < 10)
+        *out++ = (char)('0' + whole);
+    else
+        out = number_write_whole(out, whole);
     if (!fraction)
         return out;
     *out++ = '.';
@@ -67,4 +59,32 @@ char *number_write(char *out, double value)
     const uint64_t digits = spread_digits(fraction) >> 8 * (8 - decimals);
     store_digits(out, digits);
     return out + 8 - (unsigned)__builtin_clzll(digits) / 8;
+}
+
+char *number_write_exact(char *out, double value)
+{
+    *out = '-';
+    out += signbit(value) != 0;
+    /* Nine digits before the point. For a float in the usual range, each step is exact. */
+    double scaled = fabs(value);
+    int decimals = 0;
+    for (; scaled >= 1e9; decimals--)
+        scaled /= 10;
+    for (; scaled > 0 && scaled < 1e8; decimals++)
+        scaled *= 10;
+    const uint64_t digits = (uint64_t)llrint(scaled);
+    if (decimals < 0 || decimals > MOST_DECIMALS) {
+        out = number_write_whole(out, digits);
+        *out++ = 'e';
+        *out++ = decimals < 0 ? '+' : '-';
+        return number_write_whole(out, (uint64_t)(decimals < 0 ? -decimals : decimals));
+    }
+    /* A leading 1 keeps the fraction's zeros, and the point then replaces it. */
+    const int shown = decimals ? decimals : 1;
+    char *point = number_write_whole(out, digits / powers[decimals]);
+    out = number_write_whole(point, powers[shown] + digits % powers[decimals]);
+    *point = '.';
+    while (out > point + 2 && out[-1] == '0')
+        out--;
+    return out;
 }
