@@ -150,6 +150,19 @@ DEFINE_TEST(a_model_that_does_not_decode_shows_why)
     browser_await(ALL("section:not(.untried) > object") ".length", "1");
 }
 
+DEFINE_TEST(a_movie_has_links_for_a_player)
+{
+    struct bytes movie = {0};
+    for (int frame = 1; frame <= 8; frame++)
+        put_video_sector(&movie, frame);
+    bytes_save(movie, "game/A #1.STR");
+    mount_and_open("game", "m/index.html");
+    browser_press("ArrowRight");
+    browser_press("Enter");
+    browser_await(TEXTS("dialog section .links a"), "movie.avi|movie.str");
+    assert_links_lead_somewhere("dialog section .links a", "2");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -158,6 +171,7 @@ int main(void)
         TEST(labels_and_names_stay_text_in_a_copy),
         TEST(sounds_are_found_past_a_long_gap),
         TEST(a_model_that_does_not_decode_shows_why),
+        TEST(a_movie_has_links_for_a_player),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

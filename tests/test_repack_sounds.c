@@ -404,6 +404,28 @@ DEFINE_TEST(what_cannot_be_a_sound_is_refused_by_name)
     assert_refused(save(tone(22050, 1, 0, 200)), "no samples");
 }
 
+DEFINE_TEST(an_xa_stream_is_put_back_in_short_sectors_and_on_a_disc)
+{
+    struct bytes sectors = {0};
+    for (int i = 0; i < 8; i++)
+        put_xa_sector(&sectors, &(struct rng){(uint64_t)i}, i % 2, 0);
+    const struct stored_file file = {"A.XA", sectors, true};
+    const struct bytes sources[] = {sectors, write_disc(&file, 1, DISC_MODE2, false)};
+    for (size_t i = 0; i < LENGTH_OF(sources); i++) {
+        const char *edited = i ? "A.XA.d/sample_000.wav" : "sample_000.wav";
+        const char *other = i ? "A.XA.d/sample_001.wav" : "sample_001.wav";
+        const char *out = i ? "b.cue" : "b.xa";
+        open_bytes(i ? "a.bin" : "a.xa", sources[i], NULL);
+        const struct bytes kept = read_at(other);
+        const struct take was = served(edited);
+        const struct take take = tone(was.rate, 1, (int)was.pcm.size / 2, 150);
+        repack(out, &(struct edited_file){edited, save(take)}, 1);
+        open_path(out, NULL);
+        assert_near(served(edited), take, CLEAR);
+        assert_bytes(read_at(other), kept);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -420,6 +442,7 @@ int main(void)
         TEST(an_xa_stream_stays_in_its_sectors),
         TEST(an_xa_stream_keeps_the_sectors_before_an_edit),
         TEST(what_cannot_be_a_sound_is_refused_by_name),
+        TEST(an_xa_stream_is_put_back_in_short_sectors_and_on_a_disc),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -237,6 +237,44 @@ DEFINE_TEST(indices_and_palettes_apply_beside_a_page_unless_they_disagree)
     assert_bytes(read_at("000/01/raw.bin"), write_psx_bank(art));
 }
 
+DEFINE_TEST(an_edit_that_would_unsettle_a_bank_is_refused)
+{
+    const struct design design = design_apart(NFS5_TRACK, 1, 0);
+    struct art *art = design.art;
+    struct written_model model = write_model(&design, 1, FIELD_NONE);
+    const int used = art->palette_count;
+    /* Only its being blank says that the spare row is the last and not the first. */
+    art->palette_count += 4;
+    assert_in_range(art->palette_count, 8, MOST_PALETTES);
+    memset(art->palettes[used], 0, 4 * sizeof art->palettes[0]);
+    model.bank = write_psx_bank(art);
+    open_bytes("A.PAK", write_model_pak(&design, model), NULL);
+    const struct sheet palettes = sheet_at(PALETTES);
+    for (int row = used; row < art->palette_count; row++)
+        *sheet_pixel(palettes, 1, row) = RED;
+    const struct edited_file file = sheet_saved(palettes);
+    assert_contains(try_repack("B.PAK", &file, 1).error.text, "sub-block 02 would lose its colours");
+    assert_int_equal(run("edentool layout A.PAK >pins.json").status, 0);
+    bytes_save(file.bytes, "work/" PALETTES);
+    assert_contains(run("edentool repack -o layout=pins.json A.PAK work C.PAK 2>&1").out,
+                    "with 1 edit.");
+}
+
+DEFINE_TEST(a_model_that_cannot_be_read_may_share_any_palette)
+{
+    const struct design design = design_apart(VR2_CAR, 1, 0);
+    struct block_design block = plain_block(write_model(&design, 1, FIELD_NONE));
+    struct written_model broken = write_model(&design, 1, FIELD_NONE);
+    memset(broken.model.data + 64, 0xFF, broken.model.size - 64);
+    block.payloads[block.count++] = plain_payload(broken.model);
+    open_bytes("A.PAK", write_pak(&block, 1, record_size_of(VR2_CAR), MULTIBLOC), NULL);
+    const struct sheet page = sheet_at(PAGE);
+    const struct sheet palettes = sheet_at(PALETTES);
+    fill(page, design.art->materials, RED);
+    assert_contains(apply(&page, 1), "a model that cannot be read may share a palette");
+    assert_sheet(palettes);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -249,6 +287,8 @@ int main(void)
         TEST(an_atlas_repaints_the_page_with_or_without_it),
         TEST(swatches_and_spilt_paint_are_reported_and_change_nothing),
         TEST(indices_and_palettes_apply_beside_a_page_unless_they_disagree),
+        TEST(an_edit_that_would_unsettle_a_bank_is_refused),
+        TEST(a_model_that_cannot_be_read_may_share_any_palette),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

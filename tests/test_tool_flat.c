@@ -50,8 +50,8 @@ DEFINE_TEST(stored_names_stay_whole_and_a_movie_takes_its_files_name)
         put_video_sector(&movie, frame);
     bytes_save(movie, "g/A.STR");
     save_files(paths, LENGTH_OF(paths));
-    assert_string_equal(extracted_by("--flat g out conf.d index.html movie.str"),
-                        "A.STR.str\nconf.d_model.glb\nconf.d_model.obj\nindex.html\n");
+    assert_string_equal(extracted_by("--flat g out conf.d index.html 'movie.*'"),
+                        "A.STR.avi\nA.STR.str\nconf.d_model.glb\nconf.d_model.obj\nindex.html\n");
 }
 
 DEFINE_TEST(files_that_need_their_folders_are_not_made_flat)

@@ -1,5 +1,7 @@
 /* edentool repack: which files it takes, and what it leaves on the disk. */
 #include "support/discs.h"
+#include "support/mounts.h"
+#include "writer/archives.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -89,6 +91,7 @@ DEFINE_TEST(nothing_is_replaced_without_force_and_the_source_never)
     assert_refused("edentool repack --force " CARS " work " CARS, 1, "part of the source");
     assert_refused("edentool repack --force " CARS " work LINK.PAK", 1, "part of the source");
     assert_refused("edentool repack --force " CARS " work DIR.PAK", 1, "Is a directory");
+    assert_refused("edentool repack " CARS " work new/", 2, "new/ names a folder");
     assert_refused("edentool repack " CARS " work no/NEW.PAK", 1, "No such file");
     assert_string_equal(run("edentool repack --force " CARS " work OLD.PAK >&2 && "
                             "edentool cat OLD.PAK 001/00/raw.bin")
@@ -154,6 +157,20 @@ DEFINE_TEST(the_check_fails_on_what_does_not_show_the_edit)
     eden_edits_free(edits);
 }
 
+DEFINE_TEST(the_mount_of_a_damaged_source_is_no_edit)
+{
+    need_fuse();
+    const struct bytes pak =
+        write_simple_pak((const struct bytes[]){bytes_of_text("one"), bytes_of_text("two")}, 2, 20);
+    bytes_save(pak, "whole.pak");
+    pak.data[4096] ^= 1;
+    bytes_save(pak, "a.pak");
+    assert_string_equal(on_mount("a.pak", "edentool repack a.pak m b.pak && cmp a.pak b.pak"),
+                        "Wrote and checked b.pak, with 0 edits.\n");
+    assert_contains(on_mount("a.pak", "edentool repack whole.pak m c.pak 2>&1 || true"),
+                    "raw.bin cannot be read");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -166,6 +183,7 @@ int main(void)
         TEST(a_game_folder_gives_only_its_changed_files),
         TEST(a_disc_is_written_as_a_sheet_and_a_bin),
         TEST(the_check_fails_on_what_does_not_show_the_edit),
+        TEST(the_mount_of_a_damaged_source_is_no_edit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

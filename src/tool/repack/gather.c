@@ -87,6 +87,18 @@ static bool is_hidden_stray(const struct gathering *gathering, const char *path)
     return *(slash ? slash + 1 : path) == '.' && !eden_find(gathering->tree, path, NULL);
 }
 
+/* A mount of the source gives EIO for such a file. */
+static bool is_damaged_in_source(const struct gathering *gathering, const char *path)
+{
+    const int problem = errno;
+    struct eden_error error = {EDEN_OK, ""};
+    struct eden_node *node = eden_find(gathering->tree, path, NULL);
+    if (node)
+        eden_file_close(eden_file_open(node, &error));
+    errno = problem;
+    return error.status == EDEN_DAMAGED;
+}
+
 static void look_at(struct worker *worker, struct gathering *gathering, const struct job *job)
 {
     const char *path = *job->path ? job->path : ".";
@@ -101,7 +113,9 @@ static void look_at(struct worker *worker, struct gathering *gathering, const st
         return;
     }
     const int descriptor = openat(gathering->folder, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+    if (descriptor < 0 && errno == EIO && is_damaged_in_source(gathering, path)) {
+        gathering->unchanged++;
+    } else if (descriptor < 0 || fstat(descriptor, &status) != 0) {
         record_unreadable(gathering, job->path);
     } else if (S_ISDIR(status.st_mode) && job->depth < DEEPEST &&
                job->links <= MOST_LINKED_FOLDERS) {

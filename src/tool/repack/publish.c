@@ -57,6 +57,9 @@ static enum exit_status open_final(struct publication *job)
     const bool is_folder = job->repacked->is_folder;
     if (is_folder && lstat(job->out.whole, &status) != 0)
         return errno == ENOENT ? EXIT_DONE : refuse_name(job->out.whole);
+    if (!is_folder && job->out.whole[strlen(job->out.whole) - 1] == '/')
+        return cli_fail(EXIT_USAGE, "%s names a folder, but this source gives a file",
+                        job->out.whole);
     /* The folder that holds a new file need not be empty. */
     invocation.force |= !is_folder;
     const enum exit_status opened = destination_open(
