@@ -36,6 +36,23 @@ DEFINE_TEST(a_whole_tree_with_no_edit_gives_the_same_archive)
                      0);
 }
 
+DEFINE_TEST(a_source_may_be_renamed_and_moved_after_it_is_extracted)
+{
+    extract_cars();
+    assert_contains(run("mv " CARS " ORIGINAL.BAK; edentool repack ORIGINAL.BAK work NEW.PAK").out,
+                    "with 0 edits.");
+    static const char *const changes[] = {"sed -i s/POSITION/NOITISOP/", "truncate -s -1",
+                                          "truncate -s 30"};
+    for (size_t i = 0; i < LENGTH_OF(changes); i++) {
+        assert_int_equal(run("mkdir -p one/001/02; cp work/001_*/02_*/model.glb one/001/02; "
+                             "%s one/001/02/model.glb",
+                             changes[i])
+                             .status,
+                         0);
+        assert_refused("edentool repack ORIGINAL.BAK one B.PAK", 9, "model.glb has changed");
+    }
+}
+
 DEFINE_TEST(an_edit_goes_by_its_number_whatever_its_label)
 {
     static const char *const folders[] = {"001/00", "001_Old_Name/00_x"};
@@ -175,6 +192,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_whole_tree_with_no_edit_gives_the_same_archive),
+        TEST(a_source_may_be_renamed_and_moved_after_it_is_extracted),
         TEST(an_edit_goes_by_its_number_whatever_its_label),
         TEST(strays_are_listed_and_ignored),
         TEST(every_refused_edit_is_named_before_anything_is_written),

@@ -4,6 +4,7 @@
 #include "repack/pictures.h"
 #include "repack/sounds.h"
 #include "tree/api_error.h"
+#include "tree/edits/models.h"
 #include "tree/edits/places.h"
 #include "tree/file.h"
 #include "tree/folders/derived_node.h"
@@ -46,16 +47,6 @@ static bool load(struct arena *arena, struct offer *offer, struct error *error)
                     offer->path, offer->source.size, LIMIT_EDIT_BYTES);
     file->name = arena_format(arena, "%s", offer->path);
     return source_load(arena, &offer->source, 0, (size_t)offer->source.size, &file->bytes, error);
-}
-
-/* Copying through Windows or git may have changed the line ends of an OBJ. */
-static bool is_same_text(struct span theirs, struct span ours)
-{
-    size_t at = 0;
-    for (size_t i = 0; i < theirs.size; i++)
-        if (theirs.data[i] != '\r' && (at == ours.size || theirs.data[i] != ours.data[at++]))
-            return false;
-    return at == ours.size;
 }
 
 /* A model's atlas shows the bytes of another sub-block, which its decode has pinned. */
@@ -128,7 +119,7 @@ static bool judge_derived(struct arena *arena, struct offer *offer, struct error
                     offer->path);
     offer->verdict = EDEN_UNCHANGED;
     return load(arena, offer, error) &&
-           (is_same_text(offer->change->file.bytes, offer->served->content.bytes) ||
+           (model_files_agree(offer->change->file.bytes, offer->served->content.bytes) ||
             fail(error, CAUSE_EDIT,
                  "%s has changed, but a model cannot be put back; remove it, or if it is as "
                  "extracted, give the same -o options",
