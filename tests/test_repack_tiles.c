@@ -253,7 +253,8 @@ DEFINE_TEST(an_edit_that_would_unsettle_a_bank_is_refused)
     for (int row = used; row < art->palette_count; row++)
         *sheet_pixel(palettes, 1, row) = RED;
     const struct edited_file file = sheet_saved(palettes);
-    assert_contains(try_repack("B.PAK", &file, 1).error.text, "sub-block 02 would lose its colours");
+    assert_contains(try_repack("B.PAK", &file, 1).error.text,
+                    "sub-block 02 would lose its colours");
     assert_int_equal(run("edentool layout A.PAK >pins.json").status, 0);
     bytes_save(file.bytes, "work/" PALETTES);
     assert_contains(run("edentool repack -o layout=pins.json A.PAK work C.PAK 2>&1").out,

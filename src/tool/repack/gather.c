@@ -115,7 +115,9 @@ static void look_at(struct worker *worker, struct gathering *gathering, const st
     const int descriptor = openat(gathering->folder, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0 && errno == EIO && is_damaged_in_source(gathering, path)) {
         gathering->unchanged++;
-    } else if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+        return;
+    }
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
         record_unreadable(gathering, job->path);
     } else if (S_ISDIR(status.st_mode) && job->depth < DEEPEST &&
                job->links <= MOST_LINKED_FOLDERS) {

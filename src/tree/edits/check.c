@@ -114,7 +114,8 @@ static bool check_job(struct arena *arena, void *context, struct error *error)
         if (!change->type)
             continue;
         if (!find_written(arena, checking, change->path, &node, error) ||
-            !check_models(change, node, error) || !offer_compare(node, change->file, &differs, NULL, error) ||
+            !check_models(change, node, error) ||
+            !offer_compare(node, change->file, &differs, NULL, error) ||
             (differs && change->is_exact &&
              !fail(error, CAUSE_EDIT, "it decodes to something else")))
             return blame(change->file.name, error);

@@ -36,7 +36,7 @@ static bool is_same_glb(struct span theirs, struct span ours)
     struct span our_rest = {0};
     json_t *their_json = untitled_json(theirs, &their_rest);
     json_t *our_json = untitled_json(ours, &our_rest);
-    const bool is_same = their_json && json_equal(their_json, our_json) &&
+    const bool is_same = their_json && our_json && json_equal(their_json, our_json) &&
                          their_rest.size == our_rest.size &&
                          span_matches(their_rest, 0, our_rest.data, our_rest.size);
     json_decref(their_json);
