@@ -177,6 +177,12 @@ EDEN_API void eden_file_close(struct eden_file *file);
 EDEN_API void eden_file_discard(struct eden_file *file);
 
 /*
+ * From now on the library learns from listings, eden_stat() and eden_file_discard() what is being
+ * read, and its threads prepare what is likely to follow. Do not fork once reading has begun.
+ */
+EDEN_API void eden_work_ahead(struct eden_tree *tree);
+
+/*
  * Says that the tree is being read through, and has got to this folder. A thread of the library
  * then makes the files of the next few folders. Do not fork after the first call.
  */

@@ -12,10 +12,18 @@ static void leave_ring(struct cache_slot *slot)
     slot->newer->older = slot->older;
 }
 
+static void claim(struct cache *cache, struct cache_slot *slot)
+{
+    if (slot->is_unclaimed)
+        atomic_fetch_sub(&cache->unclaimed, slot->value->cost);
+    slot->is_unclaimed = false;
+}
+
 /* Frees the value of a slot that is in no ring, with the lock released meanwhile. */
 static void evict(struct cache *cache, struct cache_slot *slot)
 {
     struct cache_value *value = slot->value;
+    claim(cache, slot);
     slot->value = NULL;
     const size_t cost = value->cost;
     const size_t used = cache->used -= cost;
@@ -47,6 +55,7 @@ struct cache_value *cache_acquire(struct cache *cache, struct cache_slot *slot, 
         pthread_cond_wait(&cache->made, &cache->lock);
     struct cache_value *value = slot->value;
     if (value) {
+        claim(cache, slot);
         pthread_mutex_unlock(&cache->lock);
         return value;
     }
@@ -101,11 +110,33 @@ void cache_discard(struct cache *cache, struct cache_slot *slot)
 void cache_forget(struct cache *cache, struct cache_slot *slot)
 {
     pthread_mutex_lock(&cache->lock);
-    if (slot->value) {
+    if (slot->value && !slot->pins) {
         leave_ring(slot);
         evict(cache, slot);
     }
     pthread_mutex_unlock(&cache->lock);
+}
+
+bool cache_holds(struct cache *cache, const struct cache_slot *slot)
+{
+    pthread_mutex_lock(&cache->lock);
+    const bool is_held = slot->value != NULL;
+    pthread_mutex_unlock(&cache->lock);
+    return is_held;
+}
+
+void cache_mark_unclaimed(struct cache *cache, struct cache_slot *slot)
+{
+    pthread_mutex_lock(&cache->lock);
+    if (!slot->is_unclaimed)
+        atomic_fetch_add(&cache->unclaimed, slot->value->cost);
+    slot->is_unclaimed = true;
+    pthread_mutex_unlock(&cache->lock);
+}
+
+size_t cache_unclaimed(const struct cache *cache)
+{
+    return atomic_load(&cache->unclaimed);
 }
 
 void cache_trim(struct cache *cache, size_t bytes)

@@ -23,7 +23,7 @@ struct cache_value {
 struct cache_slot {
     struct cache_value *value;
     unsigned pins;
-    bool is_being_made;
+    bool is_being_made, is_unclaimed;
     struct cache_slot *older, *newer;
 };
 
@@ -31,6 +31,7 @@ struct cache {
     pthread_mutex_t lock;
     pthread_cond_t made;
     size_t budget, used;
+    atomic_size_t unclaimed;
     struct heap_watch heap;
     struct cache_slot idle; /* the ends of the ring of slots that are full and not pinned */
 };
@@ -49,8 +50,16 @@ void cache_release(struct cache *cache, struct cache_slot *slot);
 /* Releases, and frees the value at once unless it is pinned elsewhere. */
 void cache_discard(struct cache *cache, struct cache_slot *slot);
 
-/* Frees any value of a slot that nobody has pinned, so that the slot itself can be freed. */
+/* Frees any value of a slot, unless it is pinned. */
 void cache_forget(struct cache *cache, struct cache_slot *slot);
+
+/* Whether acquiring it would take no work. */
+bool cache_holds(struct cache *cache, const struct cache_slot *slot);
+
+/* For a pinned value that was made on a guess. It counts as unclaimed until it is next acquired, or
+ * is evicted. */
+void cache_mark_unclaimed(struct cache *cache, struct cache_slot *slot);
+size_t cache_unclaimed(const struct cache *cache);
 
 /* Evicts the oldest until no more than `bytes` are held, or all that is left is pinned. */
 void cache_trim(struct cache *cache, size_t bytes);

@@ -9,10 +9,6 @@
 
 enum { DOT_ENTRIES = 2 };
 
-/* File managers read small files whole just to tell their type, so only a larger one shows a
- * reader. */
-enum { TELLING_BYTES = 128 << 10, READING_CREDIT = 4 };
-
 /* The kernel can send a file's release before the reply to its last read has returned. Replies
  * from a file's own memory share this lock, and a release waits for them. */
 static pthread_rwlock_t replying = PTHREAD_RWLOCK_INITIALIZER;
@@ -27,6 +23,7 @@ struct listing {
 
 struct served_tree served_tree_new(struct eden_tree *tree, uid_t uid, gid_t gid)
 {
+    eden_work_ahead(tree);
     return (struct served_tree){.inodes = inodes_new(tree, uid, gid),
                                 .listings.lock = PTHREAD_MUTEX_INITIALIZER};
 }
@@ -130,10 +127,6 @@ static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info 
     struct eden_node *folder = node_of(request, id);
     const struct detour *sought =
         detours_end_search(&served->inodes.detours, fuse_req_ctx(request)->pid, id);
-    if (atomic_load(&served->reading_credit) > 0) {
-        atomic_fetch_sub(&served->reading_credit, 1);
-        eden_read_ahead(folder);
-    }
     struct eden_error error = {EDEN_NO_MEMORY, "out of memory"};
     struct listing *listing = malloc(sizeof *listing);
     const bool was_complete = eden_is_complete(folder, NULL);
@@ -279,13 +272,10 @@ static void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
 static void on_release(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *handle)
 {
     (void)id;
-    struct served_tree *served = fuse_req_userdata(request);
     struct eden_file *file = pointer_of(handle->fh);
     pthread_rwlock_wrlock(&replying);
     pthread_rwlock_unlock(&replying);
     const bool is_read_through = eden_file_bytes_read(file) >= eden_file_size(file);
-    if (is_read_through && eden_file_size(file) >= TELLING_BYTES)
-        atomic_store(&served->reading_credit, READING_CREDIT);
     /* What was read through is now in the kernel's cache. */
     (is_read_through ? eden_file_discard : eden_file_close)(file);
     fuse_reply_err(request, 0);

@@ -4,13 +4,9 @@
 
 #include "mount/inodes.h"
 
-#include <stdatomic.h>
-
 /* The session's user data. */
 struct served_tree {
     struct inodes inodes;
-    /* How many more folders may be opened before the reader counts as merely listing. */
-    atomic_int reading_credit;
     struct address_set listings; /* of open folders, which get no release if the loop ends first */
 };
 

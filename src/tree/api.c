@@ -3,8 +3,8 @@
 #include "tree/api_error.h"
 #include "tree/file.h"
 #include "tree/fill.h"
-#include "tree/read_ahead.h"
 #include "tree/tree.h"
+#include "tree/work_ahead.h"
 
 #include <stdio.h>
 
@@ -120,7 +120,18 @@ static struct folder *filled_folder(struct eden_node *node, struct eden_error *e
     struct error inner;
     if (node->type != EDEN_FOLDER)
         return api_refuse(error, EDEN_WRONG_TYPE, "not a folder");
-    struct folder *folder = folder_refresh((struct folder *)node, &inner);
+    struct work_ahead *ahead = node->tree->work_ahead;
+    struct folder *asked = (struct folder *)node;
+    const bool was_ready = atomic_load(&asked->is_filled);
+    /* Only a resource's folder shows a sweep: file managers list all blocks, to count what is in
+     * them. */
+    if (asked->may_hold)
+        work_ahead_note(ahead, (struct sighting){asked, KIND_OF_LISTING, LISTING_BYTES, was_ready});
+    if (!was_ready)
+        work_ahead_yield(ahead);
+    struct folder *folder = folder_refresh(asked, &inner);
+    if (!was_ready)
+        work_ahead_resume(ahead);
     return folder ? folder : api_fail(error, &inner);
 }
 
@@ -182,10 +193,21 @@ bool eden_size_is_known(const struct eden_node *node)
     return !is_file(node) || atomic_load(&((const struct file *)node)->size) != SIZE_UNKNOWN;
 }
 
+static void note_taken(const struct eden_file *file)
+{
+    const struct file *node = file->node;
+    work_ahead_note(node->node.tree->work_ahead,
+                    (struct sighting){node->owner, node->kind,
+                                      node->slot ? file->content.bytes.size : 0, file->was_ready});
+}
+
 bool eden_stat(struct eden_node *node, uint64_t *size, struct eden_error *error)
 {
-    if (!eden_size_is_known(node))
-        eden_file_close(eden_file_open(node, error));
+    struct eden_file *file = eden_size_is_known(node) ? NULL : eden_file_open(node, error);
+    if (file) {
+        note_taken(file);
+        file_close(file);
+    }
     if (!eden_size_is_known(node))
         return false;
     *size = is_file(node)              ? atomic_load(&((struct file *)node)->size)
@@ -199,7 +221,15 @@ struct eden_file *eden_file_open(struct eden_node *node, struct eden_error *erro
     if (!is_file(node))
         return api_refuse(error, EDEN_WRONG_TYPE, "not a file");
     struct error inner;
-    struct eden_file *file = file_open((struct file *)node, &inner);
+    struct file *asked = (struct file *)node;
+    const bool was_ready = !asked->slot || cache_holds(&node->tree->cache, asked->slot);
+    if (!was_ready)
+        work_ahead_yield(node->tree->work_ahead);
+    struct eden_file *file = file_open(asked, &inner);
+    if (!was_ready)
+        work_ahead_resume(node->tree->work_ahead);
+    if (file)
+        file->was_ready = was_ready;
     return file ? file : api_fail(error, &inner);
 }
 
@@ -245,12 +275,19 @@ void eden_file_close(struct eden_file *file)
 
 void eden_file_discard(struct eden_file *file)
 {
-    if (file)
-        file_discard(file);
+    if (!file)
+        return;
+    note_taken(file);
+    file_discard(file);
+}
+
+void eden_work_ahead(struct eden_tree *tree)
+{
+    work_ahead_enable(tree->work_ahead);
 }
 
 void eden_read_ahead(struct eden_node *folder)
 {
     if (folder->type == EDEN_FOLDER)
-        read_ahead_follow(folder->tree->read_ahead, (struct folder *)folder);
+        work_ahead_follow(folder->tree->work_ahead, (struct folder *)folder);
 }

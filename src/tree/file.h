@@ -6,6 +6,7 @@
 
 struct eden_file {
     struct file *node;
+    bool was_ready; /* so that opening it took no work */
     struct content content;
     atomic_uint_least64_t bytes_read;
     struct eden_file *next, **link;

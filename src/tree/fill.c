@@ -53,6 +53,9 @@ static bool fill_job(struct arena *arena, void *context, struct error *error)
     struct folder *folder = filling->folder;
     if (!add_entries(arena, filling, error))
         return false;
+    for (size_t i = 0; i < folder->count; i++)
+        if (folder->entries[i].node->type == EDEN_FOLDER)
+            ((struct folder *)folder->entries[i].node)->position = i;
     if (folder->count)
         folder->folded =
             name_index_new(arena, folder->entries, folder->count, sizeof *folder->entries);

@@ -18,6 +18,8 @@
 
 #define SIZE_UNKNOWN UINT64_MAX
 
+enum { FILE_KINDS = 32 };
+
 struct eden_node {
     struct eden_tree *tree;
     enum eden_type type;
@@ -37,8 +39,12 @@ struct folder {
     const char *place; /* its name in error.txt */
     /* Whether a name in it could end in this extension. NULL if any could. */
     bool (*may_hold)(const struct folder *folder, const char *extension);
+    /* Frees what its files are made from, unless that is in use. May be NULL. */
+    void (*let_go)(struct folder *folder);
     unsigned depth, archive_depth;
-    size_t size; /* of the larger struct */
+    size_t position;   /* among its parent's entries */
+    bool opens_slowly; /* as a 7z may, so it is never opened on a guess */
+    size_t size;       /* of the larger struct */
     /* `fill` keeps nothing from one attempt to the next, so a failed one can be freed. */
     bool is_repeatable;
     struct folder *original; /* of a successor */
@@ -72,7 +78,7 @@ struct eden_tree {
     struct host host;
     struct cache cache;
     struct unpacker unpacker;
-    struct read_ahead *read_ahead;
+    struct work_ahead *work_ahead;
     struct folder top; /* holds the root, and is never listed */
     struct folder *root;
     struct stored *loose_source; /* if the source is a loose file */
@@ -100,7 +106,9 @@ struct file {
     struct eden_node node;
     struct folder *owner;
     atomic_uint_least64_t size; /* once known, it outlives eviction */
-    atomic_bool is_delivered;   /* a reader has its own copy, so reading ahead skips it */
+    atomic_bool is_delivered;   /* a reader has its own copy, so work ahead skips it */
+    struct cache_slot *slot;    /* that holds it once it is made; NULL if it cannot be made ahead */
+    unsigned kind; /* below FILE_KINDS: a reader that wants one of a kind wants the others */
     bool (*open)(struct file *file, struct content *content, struct error *error);
 };
 

@@ -123,6 +123,7 @@ struct eden_node *stored_file_of(struct folder *parent, enum eden_type type, str
     struct stored_node *node =
         file_new(parent, sizeof *node, type, stored->source.size, open_stored);
     node->stored = stored;
+    node->file.slot = stored->origin->unpack && !stored->problem ? &stored->slot : NULL;
     return &node->file.node;
 }
 

@@ -1,7 +1,7 @@
 #include "tree/tree.h"
 
 #include "tree/file.h"
-#include "tree/read_ahead.h"
+#include "tree/work_ahead.h"
 
 #include <stdlib.h>
 
@@ -9,7 +9,7 @@ static bool prepare_job(struct arena *arena, void *context, struct error *error)
 {
     (void)error;
     struct eden_tree *tree = context;
-    tree->read_ahead = read_ahead_new(arena, tree->options.cache_bytes);
+    tree->work_ahead = work_ahead_new(arena, &tree->cache);
     return true;
 }
 
@@ -34,8 +34,8 @@ struct eden_tree *tree_new(const struct options *options, struct error *error)
 
 void tree_close(struct eden_tree *tree)
 {
-    if (tree->read_ahead)
-        read_ahead_stop(tree->read_ahead);
+    if (tree->work_ahead)
+        work_ahead_stop(tree->work_ahead);
     while (tree->open_files)
         file_close(tree->open_files);
     cache_trim(&tree->cache, 0);

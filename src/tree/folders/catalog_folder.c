@@ -199,6 +199,8 @@ struct folder *container_folder_new(struct folder *parent, const char *place,
     struct container_folder *self = folder_new(parent, sizeof *self, fill_container, place);
     self->files.folder.archive_depth++;
     self->files.folder.is_repeatable = true;
+    self->files.folder.opens_slowly =
+        container_is_disc(container) || container == container_of_bundle;
     self->container = container;
     self->holding = *holding;
     self->is_open = contents != NULL;

@@ -253,6 +253,8 @@ const struct derived_type derived_types[] = {
      .image = atlas_of, .listing = LISTED_TEXTURES},
 };
 
+_Static_assert(COUNT_OF(derived_types) < FILE_KINDS, "each row is a kind of file");
+
 const size_t derived_type_count = COUNT_OF(derived_types);
 
 const struct derived_type *derived_main_type(enum item item)

@@ -85,5 +85,7 @@ struct eden_node *derived_node_new(struct folder *parent, struct resource *resou
     node->resource = resource;
     node->type = type;
     node->index = index;
+    node->file.slot = type->stream ? NULL : &node->slot;
+    node->file.kind = 1 + (unsigned)(type - derived_types);
     return &node->file.node;
 }

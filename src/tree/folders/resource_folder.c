@@ -46,6 +46,13 @@ static bool may_hold(const struct folder *folder, const char *extension)
            text_compare_folded(extension, ".txt") == 0;
 }
 
+static void let_go(struct folder *folder)
+{
+    struct resource *resource = ((struct resource_folder *)folder)->resource;
+    cache_forget(resource->raw->cache, &resource->slot);
+    cache_forget(resource->raw->cache, &resource->raw->slot);
+}
+
 static struct folder *new_folder(struct folder *parent, struct resource *resource,
                                  bool (*add)(struct resource_folder *, const struct decoded *,
                                              struct error *))
@@ -54,6 +61,7 @@ static struct folder *new_folder(struct folder *parent, struct resource *resourc
     self->resource = resource;
     self->add = add;
     self->folder.may_hold = may_hold;
+    self->folder.let_go = let_go;
     return &self->folder;
 }
 

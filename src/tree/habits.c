@@ -1,0 +1,73 @@
+#include "tree/habits.h"
+
+/* A kind is wanted while it is among this many files last taken, which is three blocks' worth. */
+enum { REMEMBERED_FILES = 128 };
+
+/* A reader that goes in order needs only this much ready, and memory that is reused is faster than
+ * fresh. One that jumps about is served better by more, up to a share of the budget. */
+enum { USUAL_ROOM = 16 << 20, BUDGET_FOR_ROOM = 3 };
+
+enum { HIT_EARNS = 2, MISS_EARNS = 8, HITS_FOR_LESS_ROOM = 8, MOST_CREDIT = 32 << 20 };
+
+static size_t least_room(const struct habits *habits)
+{
+    return min_size(USUAL_ROOM, habits->budget / BUDGET_FOR_ROOM);
+}
+
+struct habits habits_new(size_t budget)
+{
+    struct habits habits = {.budget = budget};
+    habits.room = least_room(&habits);
+    return habits;
+}
+
+static void move_to_front(struct habits *habits, struct folder *stretch)
+{
+    size_t at = 0;
+    while (at + 1 < RECENT_STRETCHES && habits->recent[at] != stretch)
+        at++;
+    const struct folder *latest = habits->recent[0];
+    habits->has_gone_back |= habits->recent[at] != stretch && latest &&
+                             latest->parent == stretch->parent &&
+                             latest->position > stretch->position;
+    for (; at; at--)
+        habits->recent[at] = habits->recent[at - 1];
+    habits->recent[0] = stretch;
+}
+
+bool habits_learn(struct habits *habits, struct sighting sighting, size_t waiting)
+{
+    const size_t bytes = min_size(sighting.bytes, MOST_CREDIT);
+    if (sighting.kind != KIND_OF_LISTING)
+        habits->last_seen[sighting.kind] = ++habits->sightings;
+    move_to_front(habits, sighting.stretch);
+    if (!habits->recent[1])
+        return false;
+    habits->credit += (int64_t)bytes * (sighting.was_ready ? HIT_EARNS : MISS_EARNS);
+    habits->credit = habits->credit < MOST_CREDIT ? habits->credit : MOST_CREDIT;
+    if (sighting.was_ready)
+        habits->room -= min_size(bytes / HITS_FOR_LESS_ROOM, habits->room - least_room(habits));
+    else if (waiting >= habits->room)
+        habits->room =
+            min_size(habits->room + bytes * MISS_EARNS, habits->budget / BUDGET_FOR_ROOM);
+    return true;
+}
+
+void habits_assume_all(struct habits *habits)
+{
+    habits->sightings++;
+    for (size_t kind = 0; kind < FILE_KINDS; kind++)
+        habits->last_seen[kind] = habits->sightings;
+    habits->credit = MOST_CREDIT;
+}
+
+bool habits_want(const struct habits *habits, unsigned kind)
+{
+    return habits->last_seen[kind] &&
+           habits->sightings - habits->last_seen[kind] < REMEMBERED_FILES;
+}
+
+bool habits_allow_work(const struct habits *habits, size_t waiting)
+{
+    return habits->credit > 0 && waiting < habits->room;
+}

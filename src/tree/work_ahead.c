@@ -1,0 +1,269 @@
+#include "tree/work_ahead.h"
+
+#include "tree/file.h"
+#include "tree/fill.h"
+#include "tree/walk.h"
+
+#include <sched.h>
+#include <signal.h>
+
+/* Three decode faster than one reader can take the files. */
+enum { MOST_WORKERS = 3 };
+
+/* With less, files would be evicted before they are read. */
+enum { LEAST_BUDGET = 12 << 20 };
+
+struct worker {
+    struct work_ahead *ahead;
+    pthread_t thread;
+    struct folder *stretch; /* NULL once a reader has caught up, and decodes it alone */
+};
+
+struct work_ahead {
+    struct cache *cache;
+    atomic_bool is_enabled;
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t changed, settled;
+    struct habits habits;
+    struct folder *last_taken; /* the next stretch to work on follows it; NULL at the end */
+    struct worker workers[MOST_WORKERS];
+    unsigned cores, started, working, readers_working;
+    size_t files_made;
+    bool is_stopping;
+};
+
+struct work_ahead *work_ahead_new(struct arena *arena, struct cache *cache)
+{
+    struct work_ahead *ahead = ARENA_NEW(arena, struct work_ahead, 1);
+    *ahead = (struct work_ahead){.cache = cache,
+                                 .lock = PTHREAD_MUTEX_INITIALIZER,
+                                 .changed = PTHREAD_COND_INITIALIZER,
+                                 .settled = PTHREAD_COND_INITIALIZER,
+                                 .habits = habits_new(cache->budget)};
+    return ahead;
+}
+
+void work_ahead_enable(struct work_ahead *ahead)
+{
+    cpu_set_t cores;
+    pthread_mutex_lock(&ahead->lock);
+    ahead->cores =
+        sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
+    pthread_mutex_unlock(&ahead->lock);
+    atomic_store(&ahead->is_enabled, ahead->cache->budget >= LEAST_BUDGET);
+}
+
+/* With the lock held, by a worker that does not count as working. */
+static bool may_work(const struct work_ahead *ahead)
+{
+    return ahead->working + ahead->readers_working < ahead->cores &&
+           habits_allow_work(&ahead->habits, cache_unclaimed(ahead->cache));
+}
+
+static void rest(struct work_ahead *ahead)
+{
+    pthread_cond_broadcast(&ahead->settled);
+    pthread_cond_wait(&ahead->changed, &ahead->lock);
+}
+
+/* Pays for what was just made, and waits until more may be. False if the stretch is given up. */
+static bool go_on(struct worker *worker, size_t made_bytes)
+{
+    struct work_ahead *ahead = worker->ahead;
+    pthread_mutex_lock(&ahead->lock);
+    ahead->habits.credit -= (int64_t)made_bytes;
+    ahead->working--;
+    while (worker->stretch && !may_work(ahead))
+        rest(ahead);
+    ahead->working++;
+    const bool goes_on = worker->stretch != NULL;
+    pthread_mutex_unlock(&ahead->lock);
+    return goes_on;
+}
+
+static bool is_needed(struct work_ahead *ahead, const struct file *file)
+{
+    if (file->node.type == EDEN_FOLDER || !file->slot || atomic_load(&file->is_delivered) ||
+        cache_holds(ahead->cache, file->slot))
+        return false;
+    pthread_mutex_lock(&ahead->lock);
+    const bool is_wanted = habits_want(&ahead->habits, file->kind);
+    ahead->files_made += is_wanted;
+    pthread_mutex_unlock(&ahead->lock);
+    return is_wanted;
+}
+
+/* A failure shows when the reader gets there. */
+static bool prepare(struct folder *folder, void *context)
+{
+    struct worker *worker = context;
+    struct error error;
+    if (!atomic_load(&folder->is_filled)) {
+        const bool is_filled = folder_ensure_filled(folder, &error);
+        if (!go_on(worker, LISTING_BYTES) || !is_filled)
+            return false;
+    }
+    for (size_t i = 0; i < folder->count; i++) {
+        struct file *node = (struct file *)folder->entries[i].node;
+        if (!is_needed(worker->ahead, node))
+            continue;
+        struct eden_file *file = file_open(node, &error);
+        const size_t bytes = file ? file->content.bytes.size : LISTING_BYTES;
+        if (file) {
+            cache_mark_unclaimed(worker->ahead->cache, node->slot);
+            file_close(file);
+        }
+        if (!go_on(worker, bytes))
+            return false;
+    }
+    return true;
+}
+
+/* Called and returns with the lock held. */
+static void take_stretch(struct worker *worker)
+{
+    struct work_ahead *ahead = worker->ahead;
+    struct folder *last = ahead->last_taken;
+    pthread_mutex_unlock(&ahead->lock);
+    struct folder *next = stretch_after(last);
+    pthread_mutex_lock(&ahead->lock);
+    if (ahead->last_taken != last)
+        return;
+    /* A reader that jumps about will also want what lies before it. */
+    if (!next && ahead->habits.has_gone_back) {
+        ahead->habits.has_gone_back = false;
+        next = last->node.tree->root;
+    }
+    ahead->last_taken = worker->stretch = next;
+    pthread_mutex_unlock(&ahead->lock);
+    if (next)
+        stretch_visit(next, prepare, worker);
+    pthread_mutex_lock(&ahead->lock);
+    worker->stretch = NULL;
+}
+
+static void *work(void *context)
+{
+    struct worker *worker = context;
+    struct work_ahead *ahead = worker->ahead;
+    pthread_mutex_lock(&ahead->lock);
+    while (!ahead->is_stopping) {
+        if (ahead->last_taken && may_work(ahead)) {
+            ahead->working++;
+            take_stretch(worker);
+            ahead->working--;
+        } else {
+            rest(ahead);
+        }
+    }
+    pthread_mutex_unlock(&ahead->lock);
+    return NULL;
+}
+
+/* With signals blocked, so that they still reach the program's own threads. */
+static void start_workers(struct work_ahead *ahead)
+{
+    const size_t wanted = min_size(max_size(ahead->cores - 1, 1), MOST_WORKERS);
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    for (; ahead->started < wanted; ahead->started++) {
+        struct worker *worker = &ahead->workers[ahead->started];
+        worker->ahead = ahead;
+        if (pthread_create(&worker->thread, NULL, work, worker) != 0)
+            break;
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+/* A worker that a reader has caught up with leaps ahead, so that each has work of its own. */
+static void continue_after(struct work_ahead *ahead, struct folder *stretch)
+{
+    ahead->last_taken = stretch;
+    for (size_t i = 0; i < ahead->started; i++)
+        if (ahead->workers[i].stretch == stretch)
+            ahead->workers[i].stretch = NULL;
+    if (!ahead->started)
+        start_workers(ahead);
+}
+
+void work_ahead_note(struct work_ahead *ahead, struct sighting sighting)
+{
+    if (!atomic_load(&ahead->is_enabled))
+        return;
+    sighting.stretch = stretch_of(sighting.stretch);
+    pthread_mutex_lock(&ahead->lock);
+    const struct habits before = ahead->habits;
+    if (habits_learn(&ahead->habits, sighting, cache_unclaimed(ahead->cache)) &&
+        (!sighting.was_ready || !before.recent[1]))
+        continue_after(ahead, sighting.stretch);
+    const bool wakes = may_work(ahead);
+    pthread_mutex_unlock(&ahead->lock);
+    if (wakes)
+        pthread_cond_broadcast(&ahead->changed);
+    for (size_t i = 0; before.recent[0] != sighting.stretch && i < RECENT_STRETCHES; i++)
+        if (before.recent[i])
+            stretch_let_go(before.recent[i]);
+}
+
+void work_ahead_follow(struct work_ahead *ahead, struct folder *folder)
+{
+    work_ahead_enable(ahead);
+    if (!atomic_load(&ahead->is_enabled))
+        return;
+    pthread_mutex_lock(&ahead->lock);
+    habits_assume_all(&ahead->habits);
+    continue_after(ahead, stretch_of(folder));
+    pthread_cond_broadcast(&ahead->changed);
+    pthread_mutex_unlock(&ahead->lock);
+}
+
+void work_ahead_yield(struct work_ahead *ahead)
+{
+    pthread_mutex_lock(&ahead->lock);
+    ahead->readers_working++;
+    pthread_mutex_unlock(&ahead->lock);
+}
+
+void work_ahead_resume(struct work_ahead *ahead)
+{
+    pthread_mutex_lock(&ahead->lock);
+    const bool was_full = ahead->started && ahead->readers_working + ahead->working >= ahead->cores;
+    ahead->readers_working--;
+    if (was_full && may_work(ahead))
+        pthread_cond_broadcast(&ahead->changed);
+    pthread_mutex_unlock(&ahead->lock);
+}
+
+static bool has_work(const struct work_ahead *ahead)
+{
+    bool has_stretch = ahead->last_taken != NULL;
+    for (size_t i = 0; i < ahead->started; i++)
+        has_stretch |= ahead->workers[i].stretch != NULL;
+    return ahead->working || (ahead->started && has_stretch && may_work(ahead));
+}
+
+size_t work_ahead_settle(struct work_ahead *ahead)
+{
+    pthread_mutex_lock(&ahead->lock);
+    pthread_cond_broadcast(&ahead->changed);
+    while (has_work(ahead))
+        pthread_cond_wait(&ahead->settled, &ahead->lock);
+    const size_t made = ahead->files_made;
+    pthread_mutex_unlock(&ahead->lock);
+    return made;
+}
+
+void work_ahead_stop(struct work_ahead *ahead)
+{
+    pthread_mutex_lock(&ahead->lock);
+    ahead->is_stopping = true;
+    ahead->last_taken = NULL;
+    for (size_t i = 0; i < ahead->started; i++)
+        ahead->workers[i].stretch = NULL;
+    pthread_cond_broadcast(&ahead->changed);
+    pthread_mutex_unlock(&ahead->lock);
+    for (size_t i = 0; i < ahead->started; i++)
+        pthread_join(ahead->workers[i].thread, NULL);
+}

@@ -1,0 +1,32 @@
+#include "support/peek.h"
+
+#include "tree/work_ahead.h"
+
+bool peek_is_listed(const struct eden_node *folder)
+{
+    return atomic_load(&((const struct folder *)folder)->is_filled);
+}
+
+bool peek_is_ready(const struct eden_node *folder, const char *name)
+{
+    return peek_is_listed(folder) &&
+           cache_holds(
+               &folder->tree->cache,
+               ((const struct file *)folder_find((const struct folder *)folder, name))->slot);
+}
+
+size_t peek_waiting_bytes(const struct eden_tree *tree)
+{
+    return cache_unclaimed(&tree->cache);
+}
+
+size_t peek_settle(struct eden_tree *tree)
+{
+    return work_ahead_settle(tree->work_ahead);
+}
+
+void peek_occupy_cores(struct eden_tree *tree, bool is_occupied)
+{
+    for (int i = 0; i < CPU_SETSIZE; i++)
+        (is_occupied ? work_ahead_yield : work_ahead_resume)(tree->work_ahead);
+}
