@@ -51,8 +51,14 @@ DEFINE_TEST(exact_numbers_give_back_any_float)
     static const struct {
         float value;
         const char *text;
-    } cases[] = {{0, "0.0"}, {-0.0F, "-0.0"}, {1, "1.0"}, {-0.03125F, "-0.03125"}, {0.1F, "0.100000001"},
-                 {123456792.0F, "123456792.0"}, {1e10F, "100000000e+2"}, {0x1p-20F, "953674316e-15"}};
+    } cases[] = {{0, "0.0"},
+                 {-0.0F, "-0.0"},
+                 {1, "1.0"},
+                 {-0.03125F, "-0.03125"},
+                 {0.1F, "0.100000001"},
+                 {123456792.0F, "123456792.0"},
+                 {1e10F, "100000000e+2"},
+                 {0x1p-20F, "953674316e-15"}};
     char text[NUMBER_ROOM];
     for (size_t i = 0; i < LENGTH_OF(cases); i++) {
         *number_write_exact(text, cases[i].value) = '\0';

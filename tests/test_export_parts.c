@@ -17,9 +17,11 @@ static struct bytes deflated(const struct image *image)
     }
     assert_int_equal(pictures[1].width, image->width);
     assert_int_equal(pictures[1].height, image->height);
-    assert_memory_equal(pictures[0].pixels, pictures[1].pixels, (size_t)4 * image->width * image->height);
-    const struct bytes copy = {.data = memcpy(NEW(uint8_t, files[1].size), files[1].data, files[1].size),
-                               .size = files[1].size};
+    assert_memory_equal(pictures[0].pixels, pictures[1].pixels,
+                        (size_t)4 * image->width * image->height);
+    const struct bytes copy = {
+        .data = memcpy(NEW(uint8_t, files[1].size), files[1].data, files[1].size),
+        .size = files[1].size};
     buffer_free(&files[0]);
     buffer_free(&files[1]);
     return copy;
@@ -60,8 +62,10 @@ DEFINE_TEST(a_gradient_is_filtered_and_has_alpha_only_if_a_pixel_needs_it)
 DEFINE_TEST(a_few_recurring_colours_are_left_unfiltered)
 {
     struct rng rng = {1};
-    const struct image image = {256, 256, PIXELS_INDEX4, noise(&rng, (size_t)128 * 256), 128,
-                                .palette = {noise(&rng, PALETTE_BYTES), PALETTE_BYTES}};
+    const struct image image = {
+        256,           256,
+        PIXELS_INDEX4, noise(&rng, (size_t)128 * 256),
+        128,           .palette = {noise(&rng, PALETTE_BYTES), PALETTE_BYTES}};
     assert_true(deflated(&image).size < 256 * 256 * 3 / 2);
 }
 
@@ -89,8 +93,12 @@ DEFINE_TEST(spans_are_drawn_alike_with_and_without_vector_instructions)
         const size_t stride = (size_t)width * (is_16_bit ? 2 : 4);
         const struct sheet sheet = {noise(&rng, stride * height), stride, width, height, is_16_bit};
         const struct shading shading = {{random_float(&rng), random_float(&rng), 0},
-            random_plane(&rng), random_plane(&rng), random_plane(&rng), round % 5 ? &sheet : NULL,
-            (uint32_t)rng_next(&rng), (uint32_t)rng_range(&rng, 0, 256)};
+                                        random_plane(&rng),
+                                        random_plane(&rng),
+                                        random_plane(&rng),
+                                        round % 5 ? &sheet : NULL,
+                                        (uint32_t)rng_next(&rng),
+                                        (uint32_t)rng_range(&rng, 0, 256)};
         struct spans spans = {.top = rng_range(&rng, 0, PREVIEW_HEIGHT - 1)};
         spans.count = PREVIEW_HEIGHT - spans.top;
         for (int i = 0; i < spans.count; i++) {
@@ -101,13 +109,16 @@ DEFINE_TEST(spans_are_drawn_alike_with_and_without_vector_instructions)
             memset(canvases, 0, 2 * sizeof *canvases);
         spans_draw(&canvases[0], &shading, &spans);
         spans_draw_plainly(&canvases[1], &shading, &spans);
-        assert_true(memcmp((uint8_t *)&canvases[0], (uint8_t *)&canvases[1], sizeof *canvases) == 0);
+        assert_true(memcmp((uint8_t *)&canvases[0], (uint8_t *)&canvases[1], sizeof *canvases) ==
+                    0);
         drawn += canvases[0].pixels[4 * (CANVAS_PIXELS - PREVIEW_WIDTH / 2) + 3] == OPAQUE;
     }
     assert_true(drawn > 50);
 }
 
-#define ODD_TEXT "\"\\\n\x01 \xC3\xA9, and longer than the room that is first reserved for its node, as problems are"
+#define ODD_TEXT                                                                                   \
+    "\"\\\n\x01 \xC3\xA9, and longer than the room that is first reserved for its node, as "       \
+    "problems are"
 
 static bool print_tree(struct arena *arena, void *out, struct error *error)
 {
@@ -130,7 +141,8 @@ DEFINE_TEST(a_tree_is_printed_whole_however_long_its_strings_are)
     struct error error;
     assert_true(arena_run(&arena, print_tree, &out, &error));
     json_t *printed = json_loadb((const char *)out.data, out.size, 0, NULL);
-    json_t *wanted = json_pack("{s[sI] s[sI]}", "a", ODD_TEXT, (json_int_t)12345678901, "b", ODD_TEXT, (json_int_t)12345678901);
+    json_t *wanted = json_pack("{s[sI] s[sI]}", "a", ODD_TEXT, (json_int_t)12345678901, "b",
+                               ODD_TEXT, (json_int_t)12345678901);
     assert_true(json_equal(printed, wanted));
     json_decref(printed);
     json_decref(wanted);

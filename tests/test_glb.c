@@ -232,6 +232,18 @@ DEFINE_TEST(a_glb_holds_what_obj_loses)
     }
 }
 
+DEFINE_TEST(a_glb_embeds_the_pages_of_its_bank_as_the_tree_has_them)
+{
+    for (int compress = 0; compress < 2; compress++) {
+        const struct design design = design_demo_stage(PC_TRACK);
+        const struct glb glb = open_design(&design, compress ? "compress" : NULL);
+        const json_t *image = glb_item(&glb, "images", 0);
+        assert_bytes(glb_view(&glb, glb_number(image, "bufferView")),
+                     read_at(writer_format("000/02/textures/%s",
+                                           json_string_value(json_object_get(image, "name")))));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -243,6 +255,7 @@ int main(void)
         TEST(a_baked_colour_is_a_linear_factor_and_in_the_obj_a_texel),
         TEST(faces_of_one_picture_differ_by_the_texels_that_they_cover),
         TEST(a_glb_holds_what_obj_loses),
+        TEST(a_glb_embeds_the_pages_of_its_bank_as_the_tree_has_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

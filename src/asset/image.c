@@ -112,13 +112,15 @@ static void draw_run(const struct tile *tile, const uint32_t colours[16], uint32
     const struct image *page = tile->page;
     const uint32_t x = tile_wrap(tile->x, column);
     const uint32_t y = tile_wrap(tile->y, row);
-    const size_t inside = x < page->width && y < page->height ? min_size(count, page->width - x) : 0;
+    const size_t inside =
+        x < page->width && y < page->height ? min_size(count, page->width - x) : 0;
     if (inside)
         colour_nibbles(page->pixels + y * page->stride, x, inside, colours, out);
     for (size_t i = inside; i < count; i++)
         store_u32(out + 4 * i, colours[0]);
     for (uint32_t i = 0; tile->upper_layer && i < count; i++, out += 4)
-        store_u32(out, composite(colours[image_index_at(tile->upper_layer, x + i, y)], load_u32(out)));
+        store_u32(out,
+                  composite(colours[image_index_at(tile->upper_layer, x + i, y)], load_u32(out)));
 }
 
 static void draw_in_place(const struct image *image, const struct tile *tile,
@@ -136,7 +138,8 @@ static void draw_in_place(const struct image *image, const struct tile *tile,
     }
 }
 
-static void draw_line(const struct tile *tile, const uint32_t colours[16], uint32_t row, uint8_t *line)
+static void draw_line(const struct tile *tile, const uint32_t colours[16], uint32_t row,
+                      uint8_t *line)
 {
     if (!tile->page)
         for (size_t column = 0; column < tile->width; column++)
@@ -144,7 +147,8 @@ static void draw_line(const struct tile *tile, const uint32_t colours[16], uint3
                       colour_pack(tile->swatch[0], tile->swatch[1], tile->swatch[2], OPAQUE));
     else
         for (uint32_t column = 0; column < tile->width; column += run_length(tile, column))
-            draw_run(tile, colours, column, row, run_length(tile, column), line + 4 * (size_t)column);
+            draw_run(tile, colours, column, row, run_length(tile, column),
+                     line + 4 * (size_t)column);
 }
 
 /* Padding repeats the edge, so that filtering never picks up a neighbour. */

@@ -65,8 +65,9 @@ static inline uint32_t colour_pack(uint32_t red, uint32_t green, uint32_t blue, 
 }
 
 /* A macro, so that it takes a vector of words too. */
-#define PC_FIVES(word) (((word) >> 10 & 31) | ((word) & 0x3E0) << 3 | ((word) & 31) << 16)
-#define PC_COLOUR(word) (PC_FIVES(word) << 3 | (PC_FIVES(word) >> 2 & 0x070707) | (0 - ((word) >> 15)) << 24)
+#define PC_FIVES(word) (((word) >> 10 & 31) | ((word)&0x3E0) << 3 | ((word)&31) << 16)
+#define PC_COLOUR(word)                                                                            \
+    (PC_FIVES(word) << 3 | (PC_FIVES(word) >> 2 & 0x070707) | (0 - ((word) >> 15)) << 24)
 
 static inline uint32_t pc_colour(uint32_t word)
 {

@@ -17,9 +17,10 @@ struct glb_job {
     struct buffer *out;
     const struct model *model;
     const char *title;
-    bool compress;
+    const struct export_options *options;
     struct glb_writer writer;
-    struct buffer packed; /* compressed PNGs; stored ones have a known size and are written in place */
+    struct buffer
+        packed; /* compressed PNGs; stored ones have a known size and are written in place */
 };
 
 static void add_material(struct json_tree *json, cJSON *materials, const struct material *material)
@@ -58,9 +59,13 @@ static size_t add_textures(struct glb_job *job, cJSON *root, cJSON *views, size_
     for (size_t n = 0; n < scene->texture_count; n++) {
         const struct image *image = &scene->textures[n].image;
         size_t size = (size_t)png_stored_size(image->width, image->height, image_channels(image));
-        if (job->compress) {
+        if (job->options->compress) {
             const size_t before = job->packed.size;
-            png_append(&job->packed, image, true);
+            if (job->options->append_page && scene->textures[n].sub_block != NO_INDEX)
+                job->options->append_page(&job->packed, &scene->textures[n],
+                                          job->options->page_context);
+            else
+                png_append(&job->packed, image, true);
             size = job->packed.size - before;
         }
         glb_add_view(json, views, offset, size);
@@ -126,7 +131,8 @@ static void append_chunks(const struct glb_job *job, cJSON *root, size_t binary_
     struct buffer *out = job->out;
     const struct scene *scene = job->writer.scene;
     /* In one piece, so that the buffer is not moved as it grows. */
-    buffer_reserve(out, FILE_HEADER + 2 * (CHUNK_HEADER + 3) + tree_usual_size(&job->writer.json) + binary_size);
+    buffer_reserve(out, FILE_HEADER + 2 * (CHUNK_HEADER + 3) + tree_usual_size(&job->writer.json) +
+                            binary_size);
     buffer_extend(out, FILE_HEADER + CHUNK_HEADER);
     tree_append(out, &job->writer.json, root);
     buffer_align(out, 4, ' ');
@@ -135,7 +141,7 @@ static void append_chunks(const struct glb_job *job, cJSON *root, size_t binary_
     for (size_t i = 0; i < STREAMS; i++)
         append_buffer(out, &job->writer.streams[i]);
     append_buffer(out, &job->packed);
-    for (size_t i = 0; i < scene->texture_count && !job->compress; i++)
+    for (size_t i = 0; i < scene->texture_count && !job->options->compress; i++)
         png_append(out, &scene->textures[i].image, false);
     buffer_align(out, 4, 0);
     if (out->failure)
@@ -170,7 +176,7 @@ void glb_append(struct buffer *out, const struct model *model, const char *title
                 const struct export_options *options)
 {
     const struct scene *scene = model->scene;
-    struct glb_job job = {out, model, title, options->compress,
+    struct glb_job job = {out, model, title, options,
                           .writer = {.scene = scene,
                                      .scale = (float)options->scale,
                                      .turns_about = !scene->is_track && scene->forward.z < 0}};

@@ -136,7 +136,8 @@ static void add_indices(struct glb_writer *writer, const struct scene_object *ob
     const uint32_t *const vertex_of = writer->vertex_of;
     for (size_t i = 0; out && i < count; i++) {
         for (size_t k = 0; k < 3; k++, out += width) {
-            const uint32_t index = vertex_of[scene_own_corner(object, &triangles[i], k)] - 1 - first;
+            const uint32_t index =
+                vertex_of[scene_own_corner(object, &triangles[i], k)] - 1 - first;
             if (width == 2)
                 store_u16(out, index);
             else

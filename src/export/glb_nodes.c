@@ -63,7 +63,7 @@ static size_t slot_count(const struct scene *scene)
 
 /* By content, since a scene may store one prop or sprite many times over. */
 static size_t mesh_of(struct glb_writer *writer, struct shared_mesh *shared,
-                          const struct scene_object *object)
+                      const struct scene_object *object)
 {
     const struct scene *scene = writer->scene;
     if (!(object->traits & IS_INSTANCE))
@@ -113,7 +113,8 @@ static cJSON *add_parent(struct glb_writer *writer, cJSON *nodes, cJSON *sibling
 void glb_add_nodes(struct glb_writer *writer, cJSON *nodes, const char *title)
 {
     const struct scene *scene = writer->scene;
-    struct shared_mesh *shared = ARENA_NEW(writer->json.arena, struct shared_mesh, slot_count(scene));
+    struct shared_mesh *shared =
+        ARENA_NEW(writer->json.arena, struct shared_mesh, slot_count(scene));
     cJSON *top = add_parent(writer, nodes, NULL, title);
     cJSON *members[COUNT_OF(layers)] = {0};
     for (const struct scene_object *object = scene->objects;

@@ -11,7 +11,7 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 
-#include <cJSON.h>
+#include <cjson/cJSON.h>
 
 /* All zero but for the arena to begin with. */
 struct json_tree {

@@ -4,6 +4,7 @@
 
 #include "asset/asset.h"
 #include "base/buffer.h"
+#include "export/preview_size.h"
 
 #define TEXTURE_FOLDER "textures"
 
@@ -11,9 +12,10 @@ struct export_options {
     double scale;
     bool z_up; /* OBJ only: glTF is always Y up */
     bool compress;
+    /* If set, this gives a GLB the deflated PNG of a bank's page. */
+    void (*append_page)(struct buffer *out, const struct texture *texture, void *context);
+    void *page_context;
 };
-
-enum { PREVIEW_WIDTH = 320, PREVIEW_HEIGHT = 240 };
 
 /* The header names what the model lacks. */
 void obj_append(struct buffer *out, const struct model *model, const char *mtl_name,

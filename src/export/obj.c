@@ -9,7 +9,8 @@
 enum { LINE_ROOM = 4 * NUMBER_ROOM, BATCH = 16, BATCH_ROOM = BATCH * 9 * LINE_ROOM };
 enum { MEMO_BITS = 11 };
 
-_Static_assert(LIMIT_DECODE_BYTES / (sizeof "vt 0 0\n" - 1) < DIGITS_LIMIT, "a file that fits has too few lines for an index of nine digits");
+_Static_assert(LIMIT_DECODE_BYTES / (sizeof "vt 0 0\n" - 1) < DIGITS_LIMIT,
+               "a file that fits has too few lines for an index of nine digits");
 
 /* The OBJ number of each position, normal or UV, from number_digits(). One at or under `floor` is
  * an earlier object's. */
@@ -53,8 +54,8 @@ static inline char *write_recurring(char *out, struct memo *memos, double value)
 }
 
 /* These return the end of the line that they write. */
-static inline char *write_vector(char *restrict out, const struct writer *writer, const char *keyword,
-                                 struct vec3 v, double scale)
+static inline char *write_vector(char *restrict out, const struct writer *writer,
+                                 const char *keyword, struct vec3 v, double scale)
 {
     const bool z_up = writer->options->z_up;
     out = mempcpy(out, keyword, strlen(keyword));
@@ -95,7 +96,7 @@ static char *write_vertices(char *restrict out, struct writer *writer, const str
             const struct corner *corner = &scene->corners[triangle->corners[i]];
             if (is_new(&writer->positions, corner->position))
                 out = write_vector(out, writer, "v", scene->positions[corner->position],
-                             writer->options->scale);
+                                   writer->options->scale);
             if (has_uv && is_new(&writer->uvs, triangle->corners[i]))
                 out = write_uv(out, writer, corner);
             if (has_normals && is_new(&writer->normals, corner->normal))
@@ -135,7 +136,8 @@ static char *write_faces(char *restrict out, struct writer *writer, const struct
 
 /* Of the object's triangles from `first` on, those with its material. Returns the next. */
 static const struct triangle *write_group(struct writer *writer, batch_writer *write_batch,
-                                          const struct scene_object *object, const struct triangle *first)
+                                          const struct scene_object *object,
+                                          const struct triangle *first)
 {
     const struct triangle *const last = &writer->scene->triangles[object->first + object->count];
     const struct triangle *end = first;
@@ -145,7 +147,9 @@ static const struct triangle *write_group(struct writer *writer, batch_writer *w
         char *const start = (char *)buffer_reserve(writer->out, BATCH_ROOM);
         if (!start)
             break;
-        const char *stop = write_batch(start, writer, end - left, end - left + min_size(left, BATCH), object->traits & HAS_NORMALS);
+        const char *stop =
+            write_batch(start, writer, end - left, end - left + min_size(left, BATCH),
+                        object->traits & HAS_NORMALS);
         writer->out->size += (size_t)(stop - start);
     }
     return end;
@@ -189,8 +193,8 @@ void obj_append(struct buffer *out, const struct model *model, const char *mtl_n
     struct writer writer = {out,
                             scene,
                             options,
-.memos = memos,
-.positions.numbers = numbers,
+                            .memos = memos,
+                            .positions.numbers = numbers,
                             .normals.numbers = numbers + scene->position_count,
                             .uvs.numbers = numbers + scene->position_count + scene->normal_count};
     buffer_reserve(out, scene->triangle_count * USUAL_BYTES_A_TRIANGLE + BATCH_ROOM);

@@ -44,9 +44,11 @@ static uint8_t *close_chunk(uint8_t *chunk, const char type[4], size_t length)
 }
 
 /* Makes a file of the `data_bytes` that lie at DATA_AT in the room after the buffer's contents. */
-static void close_file(struct buffer *out, const struct image *image, uint32_t channels, size_t data_bytes)
+static void close_file(struct buffer *out, const struct image *image, uint32_t channels,
+                       size_t data_bytes)
 {
-    static const uint8_t types[] = {[1] = PNG_COLOR_TYPE_GRAY, [3] = PNG_COLOR_TYPE_RGB, [4] = PNG_COLOR_TYPE_RGB_ALPHA};
+    static const uint8_t types[] = {
+        [1] = PNG_COLOR_TYPE_GRAY, [3] = PNG_COLOR_TYPE_RGB, [4] = PNG_COLOR_TYPE_RGB_ALPHA};
     const uint8_t form[] = {8, types[channels], 0, 0, 0};
     uint8_t *chunk = out->data + out->size;
     memcpy(chunk, SIGNATURE, sizeof SIGNATURE - 1);
@@ -96,8 +98,9 @@ static void append_compressed(struct buffer *out, const struct image *image)
         const size_t room = libdeflate_zlib_compress_bound(compressor, rows.size);
         uint8_t *file = buffer_reserve(out, (size_t)file_size(room));
         if (file)
-            close_file(out, image, channels,
-                       libdeflate_zlib_compress(compressor, rows.data, rows.size, file + DATA_AT, room));
+            close_file(
+                out, image, channels,
+                libdeflate_zlib_compress(compressor, rows.data, rows.size, file + DATA_AT, room));
     }
     libdeflate_free_compressor(compressor);
     buffer_free(&rows);

@@ -55,7 +55,8 @@ static void prepare_sheets(const struct scene *scene, struct sheet *sheets,
         sheets[i] = (struct sheet){image->pixels, image->stride, image->width, image->height,
                                    image->format == PIXELS_PC16};
         if (!is_used_in_place(image)) {
-            sheets[i] = (struct sheet){room, 4 * (size_t)image->width, image->width, image->height, false};
+            sheets[i] =
+                (struct sheet){room, 4 * (size_t)image->width, image->width, image->height, false};
             image_render(image, room, sheets[i].stride);
             room += sheets[i].stride * image->height;
         }

@@ -54,14 +54,20 @@ static float slope(struct vec3 from, struct vec3 to)
     return (to.x - from.x) / greater(to.y - from.y, 1e-6F);
 }
 
+/* Counted from the top, without a branch. */
+static struct vec3 vertex_of_rank(const struct vec3 p[3], int rank)
+{
+    const size_t is_not_first = (p[1].y < p[0].y) + (p[2].y < p[0].y) != rank;
+    const size_t is_not_second = (p[0].y <= p[1].y) + (p[2].y < p[1].y) != rank;
+    return p[is_not_first * (1 + is_not_second)];
+}
+
 /* Of the pixels whose centres lie in the triangle. Returns their number plus that of the rows. */
 static size_t find_spans(const struct vec3 p[3], struct spans *spans)
 {
-    /* Each vertex's rank from the top, without a branch. */
-    const int ranks[] = {(p[1].y < p[0].y) + (p[2].y < p[0].y), (p[0].y <= p[1].y) + (p[2].y < p[1].y)};
-    const struct vec3 top = p[(ranks[0] != 0) * (1 + (ranks[1] != 0))];
-    const struct vec3 middle = p[(ranks[0] != 1) * (1 + (ranks[1] != 1))];
-    const struct vec3 bottom = p[(ranks[0] != 2) * (1 + (ranks[1] != 2))];
+    const struct vec3 top = vertex_of_rank(p, 0);
+    const struct vec3 middle = vertex_of_rank(p, 1);
+    const struct vec3 bottom = vertex_of_rank(p, 2);
     const float slopes[] = {slope(top, bottom), slope(top, middle), slope(middle, bottom)};
     ints work = {0};
     for (int i = 0; i < spans->count; i += LANES) {
@@ -83,8 +89,8 @@ static size_t find_spans(const struct vec3 p[3], struct spans *spans)
 
 /* Returns the pixels that it visited, and one more for each row. */
 static size_t draw_triangle(struct canvas *canvas, const struct scene *scene,
-                          const struct triangle *triangle, const struct vec3 *points,
-                          const struct sheet *sheets)
+                            const struct triangle *triangle, const struct vec3 *points,
+                            const struct sheet *sheets)
 {
     const struct corner *c[3];
     struct vec3 p[3];
@@ -109,7 +115,8 @@ static size_t draw_triangle(struct canvas *canvas, const struct scene *scene,
         .u = plane_of(first, second, c[0]->u, c[1]->u, c[2]->u),
         .v = plane_of(first, second, c[0]->v, c[1]->v, c[2]->v),
         .sheet = material->texture == NO_INDEX ? NULL : &sheets[material->texture],
-        .colour = colour_pack(material->colour[0], material->colour[1], material->colour[2], OPAQUE),
+        .colour =
+            colour_pack(material->colour[0], material->colour[1], material->colour[2], OPAQUE),
         .light = (uint32_t)(150 + 106 * (facing < 1 ? facing : 1)),
     };
     const size_t work = find_spans(p, &spans);

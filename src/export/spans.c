@@ -33,12 +33,15 @@ void spans_draw_plainly(struct canvas *canvas, const struct shading *shading,
             const float depth = depth_at + shading->depth.along_x * x;
             if (!(depth > canvas->depths[at]))
                 continue;
-            const uint32_t colour = !shading->sheet ? shading->colour
-                : texel_at(shading->sheet, u_at + shading->u.along_x * x, v_at + shading->v.along_x * x);
+            const uint32_t colour = !shading->sheet
+                                        ? shading->colour
+                                        : texel_at(shading->sheet, u_at + shading->u.along_x * x,
+                                                   v_at + shading->v.along_x * x);
             if (colour >> 24 < FAINTEST_DRAWN)
                 continue;
             canvas->depths[at] = depth;
-            store_u32(canvas->pixels + 4 * at, ((colour & 0xFF00FF) * shading->light >> 8 & 0xFF00FF) |
+            store_u32(canvas->pixels + 4 * at,
+                      ((colour & 0xFF00FF) * shading->light >> 8 & 0xFF00FF) |
                           ((colour & 0xFF00) * shading->light >> 8 & 0xFF00) | 0xFF000000);
         }
     }
@@ -73,7 +76,8 @@ AVX2 static inline words eight_texels(const struct sheet *sheet, __m256 u, __m25
         return gather(sheet->pixels, lines + 4 * columns);
     /* Four bytes are read, so all but a row's first word come with the one before. */
     const words before = (words)(columns != 0) & 1;
-    const words word = gather(sheet->pixels, lines + 2 * (columns - before)) >> 16 * before & 0xFFFF;
+    const words word =
+        gather(sheet->pixels, lines + 2 * (columns - before)) >> 16 * before & 0xFFFF;
     return PC_COLOUR(word);
 }
 
@@ -103,14 +107,20 @@ AVX2 static void draw_by_eights(struct canvas *canvas, const struct shading *giv
             ints drawn = (columns < right) & (depths > old_depths);
             if (!_mm256_movemask_ps((__m256)drawn))
                 continue;
-            const words colours = !shading.sheet ? (words){0} + shading.colour
-                : eight_texels(&sheet, row_start(&shading, &shading.u, row) + shading.u.along_x * x,
-                               row_start(&shading, &shading.v, row) + shading.v.along_x * x);
+            const words colours =
+                !shading.sheet
+                    ? (words){0} + shading.colour
+                    : eight_texels(&sheet,
+                                   row_start(&shading, &shading.u, row) + shading.u.along_x * x,
+                                   row_start(&shading, &shading.v, row) + shading.v.along_x * x);
             drawn &= (ints)(colours >> 24) >= FAINTEST_DRAWN;
             float *pixels = (float *)(canvas->pixels + 4 * at);
-            _mm256_storeu_ps(&canvas->depths[at], _mm256_blendv_ps(old_depths, depths, (__m256)drawn));
-            _mm256_storeu_ps(pixels, _mm256_blendv_ps(_mm256_loadu_ps(pixels),
-                (__m256)light_eight(colours, (uint16_t)shading.light), (__m256)drawn));
+            _mm256_storeu_ps(&canvas->depths[at],
+                             _mm256_blendv_ps(old_depths, depths, (__m256)drawn));
+            _mm256_storeu_ps(pixels,
+                             _mm256_blendv_ps(_mm256_loadu_ps(pixels),
+                                              (__m256)light_eight(colours, (uint16_t)shading.light),
+                                              (__m256)drawn));
         } while ((column += SPAN_STEP) < right);
     }
 }

@@ -2,7 +2,8 @@
 #ifndef EXPORT_SPANS_H
 #define EXPORT_SPANS_H
 
-#include "export/model.h"
+#include "asset/scene.h"
+#include "export/preview_size.h"
 
 enum { CANVAS_PIXELS = PREVIEW_WIDTH * PREVIEW_HEIGHT, SPAN_STEP = 8 };
 
