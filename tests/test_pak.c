@@ -38,7 +38,20 @@ DEFINE_TEST(lz77_follows_the_reference)
     assert_int_equal(lz77_unpack((struct span){stream, sizeof stream - 1}, out, sizeof out), 6);
 }
 
-DEFINE_TEST(the_fast_path_agrees_with_a_plain_decoder)
+static void assert_every_path_agrees(struct bytes stream, size_t size)
+{
+    const struct span input = {stream.data, stream.size};
+    const struct bytes expected = plain_lz77(stream, size);
+    size_t (*const paths[])(struct span, uint8_t *, size_t) = {lz77_unpack, lz77_unpack_plain};
+    for (size_t i = 0; i < LENGTH_OF(paths); i++) {
+        struct bytes got = {NEW(uint8_t, size), 0, 0};
+        got.size = paths[i](input, got.data, size);
+        assert_bytes(got, expected);
+    }
+    assert_int_equal(lz77_survey(input, size).produced, expected.size);
+}
+
+DEFINE_TEST(the_fast_paths_agree_with_a_plain_decoder)
 {
     struct rng rng = {1};
     for (int round = 0; round < 400; round++) {
@@ -46,10 +59,30 @@ DEFINE_TEST(the_fast_path_agrees_with_a_plain_decoder)
         /* Short distances make copies overlap. */
         for (size_t i = 0; round % 2 && i < stream.size; i++)
             stream.data[i] &= rng_chance(&rng, 50) ? 0 : 0x7F;
-        const size_t size = (size_t)rng_range(&rng, 0, 30000);
-        struct bytes got = {NEW(uint8_t, size), 0, 0};
-        got.size = lz77_unpack((struct span){stream.data, stream.size}, got.data, size);
-        assert_bytes(got, plain_lz77(stream, size));
+        assert_every_path_agrees(stream, (size_t)rng_range(&rng, 0, 30000));
+    }
+}
+
+DEFINE_TEST(repeated_tokens_of_every_near_distance_and_length_unpack)
+{
+    enum { GROUPS = 1200, NOISE_GROUPS = 520, GROUP_BYTES = 17, NEAR_TOKENS = 40 << 4 };
+    struct rng rng = {2};
+    for (unsigned token = 0; token < NEAR_TOKENS; token++) {
+        struct bytes stream = rng_bytes(&rng, (size_t)GROUPS * GROUP_BYTES);
+        uint8_t *at = stream.data;
+        for (int group = 0; group < GROUPS; group++) {
+            const bool is_noise = group < NOISE_GROUPS || rng_chance(&rng, 20);
+            const uint8_t control = is_noise ? 0xFF : rng_chance(&rng, 70) ? 0 : *at;
+            *at++ = control;
+            for (int item = 0; item < 8; item++, at++) {
+                if (control >> item & 1)
+                    continue;
+                *at++ = (uint8_t)token;
+                *at = (uint8_t)(token >> 8);
+            }
+        }
+        stream.size = (size_t)(at - stream.data);
+        assert_every_path_agrees(stream, (size_t)rng_range(&rng, 10000, 40000));
     }
 }
 
@@ -175,7 +208,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(lz77_follows_the_reference),
-        TEST(the_fast_path_agrees_with_a_plain_decoder),
+        TEST(the_fast_paths_agree_with_a_plain_decoder),
+        TEST(repeated_tokens_of_every_near_distance_and_length_unpack),
         TEST(every_form_and_record_size_opens),
         TEST(info_gives_the_record),
         TEST(a_wrong_crc_costs_only_its_sub_block),

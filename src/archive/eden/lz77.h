@@ -2,12 +2,13 @@
 #ifndef ARCHIVE_EDEN_LZ77_H
 #define ARCHIVE_EDEN_LZ77_H
 
+#include "archive/eden/lz77_group.h"
 #include "base/source.h"
-
-enum { LZ77_WINDOW = 4096, LZ77_SHORTEST_MATCH = 3, LZ77_LONGEST_MATCH = 18 };
 
 /* Returns the bytes produced: `size`, or fewer if the stream ends early. */
 size_t lz77_unpack(struct span stream, uint8_t *out, size_t size);
+/* The same, as a processor without vector instructions does it. */
+size_t lz77_unpack_plain(struct span stream, uint8_t *out, size_t size);
 
 struct lz77_survey {
     size_t produced;
