@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include "base/heap.h"
 #include "base/limits.h"
 #include "base/span.h"
 
@@ -67,6 +68,7 @@ static struct arena_block *add_block(struct arena *arena, size_t needed)
         fail_memory(arena->error);
         arena_abandon(arena, arena->error);
     }
+    heap_note_allocated(block, size);
     ASAN_POISON_MEMORY_REGION(block->data, size);
     block->size = size;
     arena->bytes += size;

@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 
+#include "base/heap.h"
 #include "base/limits.h"
 
 #include <stdarg.h>
@@ -27,6 +28,7 @@ uint8_t *buffer_reserve(struct buffer *buffer, size_t length)
             buffer->failure = CAUSE_MEMORY;
             return NULL;
         }
+        heap_note_allocated(data, capacity);
         buffer->data = data;
         buffer->capacity = capacity;
     }

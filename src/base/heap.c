@@ -5,9 +5,32 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { BYTES_BETWEEN_LOOKS = 1 << 20, LEAST_SLACK = 12 << 20, BUDGET_FOR_SLACK = 16 };
+
+/* This changes no byte, so neither a refusal nor a race with the heap's growth matters. */
+void heap_note_allocated(void *block, size_t size)
+{
+#ifdef MADV_POPULATE_WRITE
+    enum { SPARE_GROWTH = 128 << 10 }; /* what malloc() adds, and the next small blocks use */
+    static atomic_uintptr_t last_end;
+    uintptr_t known = atomic_load(&last_end);
+    const uintptr_t end = (uintptr_t)sbrk(0);
+    if (end == known || !atomic_compare_exchange_strong(&last_end, &known, end))
+        return;
+    /* Growth elsewhere is for others, who may never use it, as with libfuse's buffers. */
+    const uintptr_t at = (uintptr_t)block;
+    const uintptr_t start = align_up(max_size(known, at), (size_t)sysconf(_SC_PAGESIZE));
+    const uintptr_t stop = min_size(end, at + size + SPARE_GROWTH);
+    if (start < stop && at + size > known)
+        (void)madvise((char *)block + (start - at), stop - start, MADV_POPULATE_WRITE);
+#else
+    (void)block;
+    (void)size;
+#endif
+}
 
 /* 0 if it cannot be told. */
 static size_t resident_bytes(void)

@@ -11,6 +11,10 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
+/* Call between allocating a block that may be large and filling it. If the heap grew for it, one
+ * call maps the new pages, which is faster than a fault for each. */
+void heap_note_allocated(void *block, size_t size);
+
 /* All zero to begin with. Any thread may use it. */
 struct heap_watch {
     atomic_size_t freed; /* since the last look */

@@ -2,6 +2,7 @@
 #include "archive/eden/pak.h"
 
 #include "archive/eden/lz77.h"
+#include "base/heap.h"
 #include "base/limits.h"
 
 #include <inttypes.h>
@@ -44,6 +45,7 @@ static bool unpack_record(const struct source *source, uint8_t *out, struct erro
     uint8_t *stored = malloc((size_t)record->stored_size + 1);
     if (!stored)
         return fail_memory(error);
+    heap_note_allocated(stored, record->stored_size);
     const struct span stream = {stored, record->stored_size};
     const bool done = read_checked(record, stored, error) &&
                       lz77_check_length(lz77_unpack(stream, out, size), size, error);
