@@ -75,6 +75,33 @@ char *text_decode_file(struct arena *arena, struct span bytes, const char *other
     return decode(arena, bytes, otherwise, ' ', '\0');
 }
 
+static int fold(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : (uint8_t)c;
+}
+
+static bool starts_between_zeros(const uint8_t *at, const uint8_t *end, const char *word)
+{
+    for (; *word && at < end; at++)
+        if (*at && fold((char)*at) != *word++)
+            return false;
+    return !*word;
+}
+
+bool text_file_may_hold(struct span bytes, const char *word)
+{
+    if (!bytes.size)
+        return false;
+    const uint8_t *const end = bytes.data + bytes.size;
+    const int initials[] = {*word, *word - 'a' + 'A'};
+    for (size_t i = 0; i < COUNT_OF(initials); i++)
+        for (const uint8_t *at = bytes.data; (at = memchr(at, initials[i], (size_t)(end - at)));
+             at++)
+            if (starts_between_zeros(at, end, word))
+                return true;
+    return false;
+}
+
 char *text_of_field(struct arena *arena, struct span field)
 {
     const size_t length = field.size ? strnlen((const char *)field.data, field.size) : 0;
@@ -186,11 +213,6 @@ char *text_label(struct arena *arena, const char *text)
     }
     shorten(label, LIMIT_LABEL_BYTES);
     return *label ? label : NULL;
-}
-
-static int fold(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : (uint8_t)c;
 }
 
 int text_compare_folded(const char *a, const char *b)

@@ -17,6 +17,10 @@ char *text_encode(struct arena *arena, const char *text, const char *encoding);
  */
 char *text_decode_file(struct arena *arena, struct span bytes, const char *otherwise);
 
+/* False only if text_decode_file() would not give this word in any case of its letters, which are
+ * a to z. Far cheaper than decoding a binary file. */
+bool text_file_may_hold(struct span bytes, const char *word);
+
 /* A stored CP1252 field that ends at its first NUL, as one safe line. */
 char *text_of_field(struct arena *arena, struct span field);
 
