@@ -29,7 +29,8 @@ struct reading {
 
 static bool recognise(struct arena *arena, struct ends ends)
 {
-    return cue_sheet_begins(text_decode_file(arena, ends.head, "CP1252"));
+    return text_file_may_hold(ends.head, "track") &&
+           cue_sheet_begins(text_decode_file(arena, ends.head, "CP1252"));
 }
 
 static bool read_sheet(struct reading *reading, struct error *error)
