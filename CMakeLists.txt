@@ -29,7 +29,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DECODING REQUIRED IMPORTED_TARGET libpng libdeflate jansson
+pkg_check_modules(DECODING REQUIRED IMPORTED_TARGET libpng libdeflate jansson libcjson
                   libarchive liblzma libzstd flac sndfile samplerate)
 pkg_check_modules(TOOL REQUIRED IMPORTED_TARGET jansson zlib)
 pkg_check_modules(FUSE IMPORTED_TARGET fuse3>=3.10)

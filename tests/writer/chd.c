@@ -116,7 +116,7 @@ static void put_map(struct bytes *out, const struct map *map, size_t first_hunk)
     struct bit_stream bits = {0};
     put_symbols(&bits, map->symbols);
     for (size_t i = 0; i < map->fields.count; i++)
-        put_bits(&bits, 1, map->fields.bytes.data[i / 8] >> (7 - i % 8));
+        put_bits(&bits, 1, (uint64_t)map->fields.bytes.data[i / 8] >> (7 - i % 8));
     point_to_end(out, MAP_AT);
     put_big(out, 4, bits.bytes.size);
     put_big(out, 6, first_hunk);

@@ -1,5 +1,7 @@
 #include "tree/folders/derived_node.h"
 
+#include "tree/folders/bank_pages.h"
+
 struct derived_node {
     struct file file;
     struct resource *resource;
@@ -32,7 +34,7 @@ static struct cache_value *make(void *context, struct error *error)
     if (!acquire(node, &file, error))
         return NULL;
     struct buffer out = {0};
-    const bool done = node->type->make(&out, &file, error);
+    const bool done = bank_pages_lend_and_make(&out, file, error);
     resource_release(node->resource);
     if (!done)
         buffer_free(&out);

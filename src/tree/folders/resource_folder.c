@@ -1,7 +1,7 @@
 #include "tree/folders/resource_folder.h"
 
 #include "base/text.h"
-#include "tree/fill.h"
+#include "tree/folders/bank_pages.h"
 #include "tree/folders/derived_node.h"
 #include "tree/folders/layouts.h"
 #include "tree/problem.h"
@@ -99,13 +99,9 @@ static bool add_mips(struct resource_folder *self, const struct decoded *decoded
 static bool add_bank_page(struct resource_folder *self, const struct texture *texture,
                           struct error *error)
 {
-    struct folder *bank = self->resource->block->resources[texture->sub_block].folder;
-    if (!folder_ensure_filled(bank, error))
-        return false;
-    struct eden_node *node = folder_find(bank, derived_name_of_page(texture->page).text);
+    struct eden_node *node = bank_page_find(self->resource->block, texture, error);
     if (!node)
-        return fail(error, CAUSE_MISSING, "the bank in sub-block %02u does not show page %u",
-                    texture->sub_block, texture->page);
+        return false;
     folder_add(&self->folder, arena_format(&self->folder.arena, "%s", texture->name), node);
     return true;
 }
