@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 
-enum { BAND_ROWS = 8 };
+enum { BAND_ROWS = 8, MOST_MEMO_BITS = 13 };
 
 /* In texels. A face that ends on the edge of its picture does not use the one next to it. */
 #define GRAZE (1.0 / 64)
@@ -23,6 +23,16 @@ struct range {
 
 struct texel_point {
     double x, y;
+};
+
+/* Faces share their UVs all over a scene, so each answer is kept until another takes its slot. */
+struct memo {
+    struct face_key {
+        uint32_t texture;
+        uint32_t uv_bits[3][2];
+    } key;
+    uint32_t work; /* 0 in an empty slot */
+    enum alpha alpha;
 };
 
 static enum alpha alpha_of_marks(uint64_t marks)
@@ -75,14 +85,23 @@ static uint64_t marks_within(const uint64_t *row, uint32_t first, uint32_t last)
     return marks | (row[last / MARKS_A_WORD] & wanted);
 }
 
-static enum alpha alpha_of_span(const uint64_t *row, uint32_t width, struct range columns)
+/* Columns within the texture. They go round its edge if the first is the greater. */
+struct wrapped {
+    uint32_t first, last;
+};
+
+static struct wrapped wrap_columns(struct range columns, uint32_t width)
 {
-    const bool is_whole = columns.last - columns.first >= width;
-    const uint32_t first = is_whole ? 0 : wrap_texel(columns.first, width);
-    const uint32_t last = is_whole ? width - 1 : wrap_texel(columns.last, width);
-    return alpha_of_marks(first <= last
-                              ? marks_within(row, first, last)
-                              : marks_within(row, first, width - 1) | marks_within(row, 0, last));
+    if (columns.last - columns.first >= width)
+        return (struct wrapped){0, width - 1};
+    return (struct wrapped){wrap_texel(columns.first, width), wrap_texel(columns.last, width)};
+}
+
+static inline enum alpha alpha_of_span(const uint64_t *row, uint32_t width, struct wrapped span)
+{
+    return alpha_of_marks(span.first <= span.last ? marks_within(row, span.first, span.last)
+                                                  : marks_within(row, span.first, width - 1) |
+                                                        marks_within(row, 0, span.last));
 }
 
 /* The part of `columns` that the triangle touches in one row. */
@@ -118,18 +137,19 @@ static enum alpha alpha_of_face(const struct alpha_map *map, const struct texel_
     /* A face over which the texture repeats counts as its bounding box. */
     const bool repeats = rows.last - rows.first > map->height;
     const int64_t last_row = repeats ? rows.first + map->height : rows.last;
+    const struct wrapped box = wrap_columns(columns, map->width);
     enum alpha found = ALPHA_NONE;
     for (int64_t row = rows.first; row <= last_row && found < map->most;) {
         const size_t y = wrap_texel(row, map->height);
         *work += map->width / PAGE_SIDE + 1;
-        if (alpha_of_span(map->bands + y / BAND_ROWS * map->stride, map->width, columns) <= found) {
+        if (alpha_of_span(map->bands + y / BAND_ROWS * map->stride, map->width, box) <= found) {
             row += (int64_t)min_size(BAND_ROWS - y % BAND_ROWS, map->height - y);
             continue;
         }
         const uint64_t *marks = map->rows + y * map->stride;
-        if (alpha_of_span(marks, map->width, columns) > found) {
+        if (alpha_of_span(marks, map->width, box) > found) {
             const enum alpha alpha = alpha_of_span(
-                marks, map->width, repeats ? columns : columns_in_row(p, row, columns));
+                marks, map->width, repeats ? box : wrap_columns(columns_in_row(p, row, columns), map->width));
             found = alpha > found ? alpha : found;
         }
         row++;
@@ -150,10 +170,41 @@ static uint32_t material_with_alpha(struct scene_builder *builder, struct alpha_
     return map->materials[alpha];
 }
 
+static const struct memo *recall(struct memo *memos, unsigned bits, const struct alpha_map *map,
+                                 const struct scene *draft, const struct triangle *triangle)
+{
+    struct face_key key = {.texture = draft->materials[triangle->material].texture};
+    uint64_t hash = key.texture;
+    for (size_t k = 0; k < 3; k++) {
+        const struct corner *corner = &draft->corners[triangle->corners[k]];
+        memcpy(&key.uv_bits[k][0], &corner->u, sizeof corner->u);
+        memcpy(&key.uv_bits[k][1], &corner->v, sizeof corner->v);
+        hash = (hash ^ hash >> 32 ^ key.uv_bits[k][0] ^ (uint64_t)key.uv_bits[k][1] << 24) *
+               0x9E3779B97F4A7C15U;
+    }
+    struct memo *memo = &memos[hash >> (64 - bits)];
+    if (memo->work && memcmp(&memo->key, &key, sizeof key) == 0)
+        return memo;
+    struct texel_point points[3];
+    size_t work = 0;
+    for (size_t k = 0; k < 3; k++) {
+        const struct corner *corner = &draft->corners[triangle->corners[k]];
+        points[k] =
+            (struct texel_point){(double)corner->u * map->width, (double)corner->v * map->height};
+    }
+    const enum alpha alpha = alpha_of_face(map, points, &work);
+    *memo = (struct memo){key, (uint32_t)min_size(work, LIMIT_ALPHA_ROWS + 1), alpha};
+    return memo;
+}
+
 void face_alpha_settle(struct scene_builder *builder)
 {
     struct scene *draft = &builder->draft;
     struct alpha_map *maps = ARENA_NEW(builder->scratch, struct alpha_map, draft->texture_count);
+    unsigned bits = 1;
+    while (bits < MOST_MEMO_BITS && (size_t)2 << bits < draft->triangle_count)
+        bits++;
+    struct memo *memos = ARENA_NEW(builder->scratch, struct memo, (size_t)1 << bits);
     size_t work = 0;
     for (size_t i = 0; i < draft->texture_count; i++)
         maps[i] = map_texture(builder->scratch, &draft->textures[i].image);
@@ -163,15 +214,10 @@ void face_alpha_settle(struct scene_builder *builder)
         if (texture == NO_INDEX || maps[texture].most == ALPHA_NONE)
             continue;
         struct alpha_map *map = &maps[texture];
-        struct texel_point points[3];
-        for (size_t k = 0; k < 3; k++) {
-            const struct corner *corner = &draft->corners[triangle->corners[k]];
-            points[k] = (struct texel_point){(double)corner->u * map->width,
-                                             (double)corner->v * map->height};
-        }
-        const enum alpha alpha = alpha_of_face(map, points, &work);
-        if (alpha != ALPHA_NONE)
-            triangle->material = material_with_alpha(builder, map, triangle->material, alpha);
+        const struct memo *memo = recall(memos, bits, map, draft, triangle);
+        work += memo->work;
+        if (memo->alpha != ALPHA_NONE)
+            triangle->material = material_with_alpha(builder, map, triangle->material, memo->alpha);
         if (work > LIMIT_ALPHA_ROWS)
             arena_over_limit(builder->scratch, "rows of texels searched for transparency",
                              LIMIT_ALPHA_ROWS);

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 
-enum { LIMIT_VERTICES = 3 * LIMIT_TRIANGLES };
+enum { LIMIT_VERTICES = 3 * LIMIT_TRIANGLES, FIRST_ROOM = 64, MOST_EXPECTED = LIMIT_TRIANGLES / 2 };
 
 static uint32_t next_index(const struct scene_builder *builder, size_t count, size_t limit,
                            const char *what)
@@ -10,6 +10,27 @@ static uint32_t next_index(const struct scene_builder *builder, size_t count, si
     if (count >= limit)
         arena_over_limit(builder->scratch, what, limit);
     return (uint32_t)count;
+}
+
+void builder_expect(struct scene_builder *builder, size_t positions, size_t corners, size_t triangles)
+{
+    struct scene *draft = &builder->draft;
+    builder->position_room = min_size(positions, MOST_EXPECTED);
+    builder->corner_room = min_size(corners, MOST_EXPECTED);
+    builder->triangle_room = min_size(triangles, MOST_EXPECTED);
+    draft->positions = ARENA_NEW(builder->scratch, struct vec3, builder->position_room);
+    draft->corners = ARENA_NEW(builder->scratch, struct corner, builder->corner_room);
+    draft->triangles = ARENA_NEW(builder->scratch, struct triangle, builder->triangle_room);
+}
+
+/* For a full array. Its room never passes the limit, so that only this has to check it. */
+static void *enlarge(const struct scene_builder *builder, const void *items, size_t size,
+                     size_t *room, size_t limit, const char *what)
+{
+    const size_t count = next_index(builder, *room, limit, what);
+    *room = min_size(max_size(2 * count, FIRST_ROOM), limit);
+    void *larger = arena_array(builder->scratch, *room, size);
+    return count ? memcpy(larger, items, count * size) : larger;
 }
 
 uint32_t builder_object(struct scene_builder *builder, const char *name, uint32_t traits)
@@ -27,11 +48,11 @@ uint32_t builder_object(struct scene_builder *builder, const char *name, uint32_
 uint32_t builder_position(struct scene_builder *builder, struct vec3 position)
 {
     struct scene *draft = &builder->draft;
-    const uint32_t index =
-        next_index(builder, draft->position_count, LIMIT_VERTICES, "vertices in a scene");
-    *ARENA_PUSH(builder->scratch, draft->positions, draft->position_count) =
-        transform_point(&builder->axes, position);
-    return index;
+    if (draft->position_count == builder->position_room)
+        draft->positions = enlarge(builder, draft->positions, sizeof position,
+                                   &builder->position_room, LIMIT_VERTICES, "vertices in a scene");
+    draft->positions[draft->position_count] = transform_point(&builder->axes, position);
+    return (uint32_t)draft->position_count++;
 }
 
 void builder_pivot(struct scene_builder *builder, struct vec3 pivot)
@@ -76,13 +97,19 @@ uint32_t builder_normal(struct scene_builder *builder, struct vec3 normal)
     return add_normal(builder, transform_point(&builder->axes, normal));
 }
 
-uint32_t builder_corner(struct scene_builder *builder, struct corner corner)
+static inline uint32_t add_corner(struct scene_builder *builder, const struct corner *corner)
 {
     struct scene *draft = &builder->draft;
-    const uint32_t index =
-        next_index(builder, draft->corner_count, LIMIT_VERTICES, "corners in a scene");
-    *ARENA_PUSH(builder->scratch, draft->corners, draft->corner_count) = corner;
-    return index;
+    if (draft->corner_count == builder->corner_room)
+        draft->corners = enlarge(builder, draft->corners, sizeof *corner, &builder->corner_room,
+                                 LIMIT_VERTICES, "corners in a scene");
+    draft->corners[draft->corner_count] = *corner;
+    return (uint32_t)draft->corner_count++;
+}
+
+uint32_t builder_corner(struct scene_builder *builder, struct corner corner)
+{
+    return add_corner(builder, &corner);
 }
 
 uint32_t builder_texture(struct scene_builder *builder, struct texture texture)
@@ -120,53 +147,85 @@ uint32_t builder_untextured(struct scene_builder *builder)
                                      });
 }
 
+static inline void add_triangle(struct scene_builder *builder, uint32_t a, uint32_t b, uint32_t c,
+                                uint32_t material)
+{
+    struct scene *draft = &builder->draft;
+    if (draft->triangle_count == builder->triangle_room)
+        draft->triangles = enlarge(builder, draft->triangles, sizeof *draft->triangles,
+                                   &builder->triangle_room, LIMIT_TRIANGLES, "triangles in a scene");
+    draft->triangles[draft->triangle_count++] = (struct triangle){
+        {a, builder->mirrored ? c : b, builder->mirrored ? b : c}, builder->object, material};
+}
+
+static inline bool is_usable(const struct scene *draft, const struct corner *corner)
+{
+    return vec3_is_sane(draft->positions[corner->position]) && is_sane(corner->u) &&
+           is_sane(corner->v);
+}
+
 void builder_triangle(struct scene_builder *builder, uint32_t a, uint32_t b, uint32_t c,
                       uint32_t material)
 {
-    struct scene *draft = &builder->draft;
-    const struct triangle triangle = {
-        {a, builder->mirrored ? c : b, builder->mirrored ? b : c}, builder->object, material};
+    const struct scene *draft = &builder->draft;
+    const uint32_t corners[3] = {a, builder->mirrored ? c : b, builder->mirrored ? b : c};
     for (size_t i = 0; i < 3; i++) {
-        const struct corner *corner = &draft->corners[triangle.corners[i]];
-        if (corner->position == draft->corners[triangle.corners[(i + 1) % 3]].position) {
+        const struct corner *corner = &draft->corners[corners[i]];
+        if (corner->position == draft->corners[corners[(i + 1) % 3]].position) {
             builder->collapsed++;
             return;
         }
-        if (!vec3_is_sane(draft->positions[corner->position]) || !is_sane(corner->u) ||
-            !is_sane(corner->v)) {
+        if (!is_usable(draft, corner)) {
             builder->unusable++;
             return;
         }
     }
-    next_index(builder, draft->triangle_count, LIMIT_TRIANGLES, "triangles in a scene");
-    *ARENA_PUSH(builder->scratch, draft->triangles, draft->triangle_count) = triangle;
+    add_triangle(builder, a, b, c, material);
 }
 
 void builder_face(struct scene_builder *builder, const struct corner *corners, size_t count,
                   uint32_t material)
 {
     const uint32_t first = (uint32_t)builder->draft.corner_count;
-    for (size_t i = 0; i < count; i++)
-        builder_corner(builder, corners[i]);
-    builder_triangle(builder, first, first + 1, first + 2, material);
+    /* Nearly every face is sound, and then its triangles need no checks of their own. */
+    bool is_sound = true;
+    for (size_t i = 0; i < count; i++) {
+        add_corner(builder, &corners[i]);
+        is_sound &= is_usable(&builder->draft, &corners[i]) &&
+                    (i < 1 || corners[i].position != corners[i - 1].position) &&
+                    (i < 2 || corners[i].position != corners[i - 2].position);
+    }
+    (is_sound ? add_triangle : builder_triangle)(builder, first, first + 1, first + 2, material);
     if (count == 4)
-        builder_triangle(builder, first + 2, first + 1, first + 3, material);
+        (is_sound ? add_triangle : builder_triangle)(builder, first + 2, first + 1, first + 3, material);
 }
 
-/* A stable counting sort. */
-static struct triangle *sort_triangles(const struct scene_builder *builder, struct arena *arena,
-                                       const struct triangle *in, bool by_object)
+static void count_up(uint32_t *starts, size_t keys)
 {
-    const struct scene *draft = &builder->draft;
-    const size_t keys = by_object ? draft->object_count : draft->material_count;
-    size_t *starts = ARENA_NEW(builder->scratch, size_t, keys + 1);
-    struct triangle *out = ARENA_NEW(arena, struct triangle, draft->triangle_count);
-    for (size_t i = 0; i < draft->triangle_count; i++)
-        starts[(by_object ? in[i].object : in[i].material) + 1]++;
     for (size_t key = 0; key < keys; key++)
         starts[key + 1] += starts[key];
-    for (size_t i = 0; i < draft->triangle_count; i++)
-        out[starts[by_object ? in[i].object : in[i].material]++] = in[i];
+}
+
+/* Two stable counting sorts, by material and then by object. The first moves only numbers. */
+static struct triangle *sort_triangles(const struct scene_builder *builder)
+{
+    const struct scene *draft = &builder->draft;
+    const struct triangle *in = draft->triangles;
+    const size_t count = draft->triangle_count;
+    uint32_t *of_material = ARENA_NEW(builder->scratch, uint32_t, draft->material_count + 1);
+    uint32_t *of_object = ARENA_NEW(builder->scratch, uint32_t, draft->object_count + 1);
+    uint32_t *order = ARENA_NEW(builder->scratch, uint32_t, count);
+    struct triangle *out = ARENA_NEW(builder->arena, struct triangle, count);
+    for (size_t i = 0; i < count; i++) {
+        of_material[in[i].material + 1]++;
+        of_object[in[i].object + 1]++;
+    }
+    count_up(of_material, draft->material_count);
+    count_up(of_object, draft->object_count);
+    for (uint32_t i = 0; i < count; i++)
+        order[of_material[in[i].material]++] = i;
+    for (size_t i = 0; i < count; i++)
+        out[of_object[in[order[i]].object]++] = in[order[i]];
     return out;
 }
 
@@ -174,16 +233,14 @@ static void gather_objects(const struct scene_builder *builder, struct scene *sc
 {
     scene->objects = ARENA_NEW(builder->arena, struct scene_object, builder->draft.object_count);
     scene->object_count = 0;
-    uint32_t drafted = NO_INDEX;
-    for (size_t i = 0; i < scene->triangle_count; i++) {
-        struct triangle *triangle = &scene->triangles[i];
-        if (triangle->object != drafted) {
-            drafted = triangle->object;
-            scene->objects[scene->object_count] = builder->draft.objects[drafted];
-            scene->objects[scene->object_count++].first = i;
-        }
-        triangle->object = (uint32_t)scene->object_count - 1;
-        scene->objects[triangle->object].count++;
+    for (size_t i = 0; i < scene->triangle_count; scene->object_count++) {
+        const uint32_t drafted = scene->triangles[i].object;
+        struct scene_object *object = &scene->objects[scene->object_count];
+        *object = builder->draft.objects[drafted];
+        object->first = i;
+        for (; i < scene->triangle_count && scene->triangles[i].object == drafted; i++)
+            scene->triangles[i].object = (uint32_t)scene->object_count;
+        object->count = i - object->first;
     }
 }
 
@@ -203,10 +260,22 @@ static void gather_materials(const struct scene_builder *builder, struct scene *
     }
 }
 
+static double road_upwardness(const struct scene *scene)
+{
+    double upward = 0;
+    for (const struct scene_object *object = scene->objects;
+         object < scene->objects + scene->object_count; object++)
+        for (size_t i = 0; object->traits & IS_ROAD && i < object->count; i++)
+            upward += scene_face_normal(scene, &scene->triangles[object->first + i]).y;
+    return upward;
+}
+
 /* The stored direction is unstated. Roads face up; failing that, normals; failing that, outward. */
 static bool faces_backward(const struct scene *scene)
 {
-    double upward = 0;
+    const double upward = road_upwardness(scene);
+    if (upward != 0)
+        return upward < 0;
     double agreeing = 0;
     double outward = 0;
     struct box bounds = box_empty();
@@ -219,15 +288,13 @@ static bool faces_backward(const struct scene *scene)
         const uint32_t traits = scene->objects[triangle->object].traits;
         const struct vec3 normal = scene_face_normal(scene, triangle);
         const uint32_t stored = scene->corners[triangle->corners[0]].normal;
-        if (traits & IS_ROAD)
-            upward += normal.y;
-        else if (traits & HAS_NORMALS && stored != NO_INDEX)
+        if (!(traits & IS_ROAD) && traits & HAS_NORMALS && stored != NO_INDEX)
             agreeing += vec3_dot(normal, scene->normals[stored]);
         outward += scene->is_track
                        ? normal.y
                        : vec3_dot(normal, vec3_sub(scene_point(scene, triangle, 0), centre));
     }
-    return (upward != 0 ? upward : agreeing != 0 ? agreeing : outward) < 0;
+    return (agreeing != 0 ? agreeing : outward) < 0;
 }
 
 static void supply_missing_normals(struct scene_builder *builder, struct scene *scene)
@@ -260,8 +327,7 @@ const struct scene *builder_finish(struct scene_builder *builder)
     struct scene *scene = ARENA_NEW(arena, struct scene, 1);
     *scene = *draft;
     scene->forward = transform_point(&builder->axes, (struct vec3){0, 0, 1});
-    scene->triangles = sort_triangles(
-        builder, arena, sort_triangles(builder, builder->scratch, draft->triangles, false), true);
+    scene->triangles = sort_triangles(builder);
     gather_objects(builder, scene);
     gather_materials(builder, scene);
     if (faces_backward(scene)) {

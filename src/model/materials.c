@@ -161,25 +161,31 @@ static int32_t extent(const int32_t *values, size_t count)
 
 /* An offset that wraps past the page's edge is a negative one, where
  * that keeps the face together. */
-static void localise_axis(int32_t *values, size_t count, uint32_t start, uint32_t size,
-                          enum choice origin)
+static void localise_axis(int32_t *values, size_t count, uint32_t start, enum choice origin)
 {
     const bool from_page = origin == CHOICE_FROM_PAGE;
     const int32_t corner = (int32_t)(start % PAGE_SIDE);
     int32_t wrapped[4] = {0};
-    bool inside = true;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         wrapped[i] = (from_page ? values[i] : (corner + values[i]) % PAGE_SIDE) - corner;
-        inside &= values[i] <= (int32_t)size;
-    }
-    if (from_page || (!inside && extent(wrapped, count) <= extent(values, count)))
+    if (from_page || extent(wrapped, count) <= extent(values, count))
         memcpy(values, wrapped, sizeof wrapped);
+}
+
+static bool needs_localising(const int32_t *values, size_t count, uint32_t size, enum choice origin)
+{
+    bool is_outside = false;
+    for (size_t i = 0; i < 4; i++)
+        is_outside |= (i < count) & (values[i] > (int32_t)size);
+    return is_outside || origin == CHOICE_FROM_PAGE;
 }
 
 struct uvs uvs_localise(struct uvs stored, struct rectangle rectangle, enum choice origin)
 {
-    localise_axis(stored.u, stored.count, rectangle.x, rectangle.width, origin);
-    localise_axis(stored.v, stored.count, rectangle.y, rectangle.height, origin);
+    if (needs_localising(stored.u, stored.count, rectangle.width, origin))
+        localise_axis(stored.u, stored.count, rectangle.x, origin);
+    if (needs_localising(stored.v, stored.count, rectangle.height, origin))
+        localise_axis(stored.v, stored.count, rectangle.y, origin);
     return stored;
 }
 

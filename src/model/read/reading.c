@@ -3,6 +3,7 @@
 #include "asset/face_alpha.h"
 #include "model/read/gaps.h"
 #include "model/read/tiles.h"
+#include "model/roads.h"
 
 bool part_is_whole(struct reading *reading, enum part part, const char *layer, const char *missing)
 {
@@ -173,6 +174,34 @@ static void report_totals(struct reading *reading)
                        (int)(100 * reading->model->explained));
 }
 
+/* What the roads and the scenery will add. Instances are fewer, and get a share on top. */
+static void expect_faces(struct reading *reading)
+{
+    const struct survey *survey = reading->survey;
+    const struct mesh_set *set = &survey->scenery;
+    size_t positions = 0;
+    size_t corners = 0;
+    size_t triangles = 0;
+    for (size_t i = 0; survey->roads && i < survey->road_records.count; i++) {
+        positions += (size_t)survey->roads[i].rows * survey->roads[i].columns;
+        corners += 4 * (size_t)road_cells(&survey->roads[i]);
+        triangles += 2 * (size_t)road_cells(&survey->roads[i]);
+    }
+    for (size_t i = 0, of_pool = 0; set->has_pools && i < set->run_count; i++) {
+        const struct run *run = &set->runs[i];
+        if (!run->faces)
+            continue;
+        of_pool = i && run[-1].pool == run->pool && run[-1].mesh == run->mesh ? of_pool : 0;
+        positions += max_size(of_pool, run->pool_count) - of_pool;
+        of_pool = max_size(of_pool, run->pool_count);
+        corners += run->count * run_corners(run);
+        triangles += run->count * (run_corners(run) - 2);
+    }
+    const size_t quarters = format_has(survey->format, OBJECT_PROPS) ? 6 : 4;
+    builder_expect(&reading->builder, positions * quarters / 4, corners * quarters / 4,
+                   triangles * quarters / 4);
+}
+
 void scene_read(struct reading *reading)
 {
     const struct model_format *format = reading->survey->format;
@@ -183,6 +212,7 @@ void scene_read(struct reading *reading)
                                               .scratch = scratch,
                                               .axes = format->axes,
                                               .draft.is_track = format->is_track};
+    expect_faces(reading);
     if (format->game != VR2_PC)
         bind_materials(reading);
     format->read(reading);

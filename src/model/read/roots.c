@@ -5,7 +5,7 @@
 #include "model/read/formats.h"
 
 enum { TYPE_CAR_LOW = 2, TYPE_CAR_HIGH = 5, TYPE_CAR_MEDIUM = 6 };
-enum { LOWEST_VERSION = 0x10, HIGHEST_VERSION = 0x1FF };
+enum { LOWEST_VERSION = 0x10 };
 enum { ENVELOPE_OBJECT = 2, ENVELOPE_GROUP = 16 };
 /* Five PC track roots have this version, which the research did not decode. */
 enum { UNDECODED_PC_VERSION = 0x27 };
@@ -117,18 +117,38 @@ static void add_root(struct roots *roots, struct root root)
     roots->items[roots->count++] = root;
 }
 
+/* TYPE_TRACK, then a version from LOWEST_VERSION to 0x1FF other than 0x100. It works on bytes and
+ * has no branch, so that the compiler can test many places at a time. */
+static uint8_t starts_like_track(const uint8_t *at)
+{
+    return (at[0] == TYPE_TRACK) & (at[1] == 0) &
+           (((at[3] == 0) & (at[2] >= LOWEST_VERSION)) | ((at[3] == 1) & (at[2] != 0)));
+}
+
+/* The first such place from `at` on, or else the size. */
+static size_t next_candidate(struct span bytes, size_t at)
+{
+    enum { STRETCH = 64 };
+    for (; at + STRETCH + 3 <= bytes.size; at += STRETCH) {
+        uint8_t any = 0;
+        for (size_t i = 0; i < STRETCH; i++)
+            any |= starts_like_track(bytes.data + at + i);
+        if (any)
+            break;
+    }
+    for (; at + 4 <= bytes.size; at++)
+        if (bytes.data[at] == TYPE_TRACK && starts_like_track(bytes.data + at))
+            return at;
+    return bytes.size;
+}
+
 /* A root's first four bytes also occur in descriptors, so each hit must be borne out. */
 static void scan_for_roots(struct span bytes, struct roots *roots)
 {
     struct root doubtful = {0};
-    for (size_t at = ENVELOPE_BYTES; at + 4 <= bytes.size && !roots->has_more; at++) {
-        /* Type and version are tested as one number, since either alone is common. */
-        const uint32_t word = load_u32(bytes.data + at);
-        const uint32_t version = word >> 16;
-        if ((word << 16 | version) - (TYPE_TRACK << 16 | LOWEST_VERSION) >
-                HIGHEST_VERSION - LOWEST_VERSION ||
-            version == 0x100)
-            continue;
+    for (size_t at = next_candidate(bytes, ENVELOPE_BYTES); at < bytes.size && !roots->has_more;
+         at = next_candidate(bytes, at + 1)) {
+        const uint32_t version = span_u16(bytes, at + ROOT_VERSION);
         const struct span rest = span_from(bytes, at);
         const struct root root = {.format = format_of(rest, false), .bytes = rest};
         if (follows_envelope(bytes, at) || (root.format && leads_to_objects(rest, root.format)) ||
