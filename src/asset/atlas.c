@@ -35,6 +35,8 @@ static void grow_to_faces(const struct scene *draft, struct placement *placement
             struct placement *place = &placements[triangle->material & ~STAND_IN];
             const int32_t u = (int32_t)draft->corners[triangle->corners[k]].u;
             const int32_t v = (int32_t)draft->corners[triangle->corners[k]].v;
+            if (u >= place->left && u <= place->right && v >= place->top && v <= place->bottom)
+                continue;
             place->left = u < place->left ? u : place->left;
             place->right = u > place->right ? u : place->right;
             place->top = v < place->top ? v : place->top;

@@ -27,12 +27,10 @@ struct texel_point {
 
 /* Faces share their UVs all over a scene, so each answer is kept until another takes its slot. */
 struct memo {
-    struct face_key {
-        uint32_t texture;
-        uint32_t uv_bits[3][2];
-    } key;
+    uint64_t uvs[3];
     uint32_t work; /* 0 in an empty slot */
-    enum alpha alpha;
+    uint16_t texture; /* a scene has fewer than it has materials */
+    uint8_t alpha;
 };
 
 static enum alpha alpha_of_marks(uint64_t marks)
@@ -170,20 +168,23 @@ static uint32_t material_with_alpha(struct scene_builder *builder, struct alpha_
     return map->materials[alpha];
 }
 
+static uint64_t uv_bits(const struct corner *corner)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, (const float[]){corner->u, corner->v}, sizeof bits);
+    return bits;
+}
+
 static const struct memo *recall(struct memo *memos, unsigned bits, const struct alpha_map *map,
                                  const struct scene *draft, const struct triangle *triangle)
 {
-    struct face_key key = {.texture = draft->materials[triangle->material].texture};
-    uint64_t hash = key.texture;
-    for (size_t k = 0; k < 3; k++) {
-        const struct corner *corner = &draft->corners[triangle->corners[k]];
-        memcpy(&key.uv_bits[k][0], &corner->u, sizeof corner->u);
-        memcpy(&key.uv_bits[k][1], &corner->v, sizeof corner->v);
-        hash = (hash ^ hash >> 32 ^ key.uv_bits[k][0] ^ (uint64_t)key.uv_bits[k][1] << 24) *
-               0x9E3779B97F4A7C15U;
-    }
+    const uint32_t texture = draft->materials[triangle->material].texture;
+    const uint64_t a = uv_bits(&draft->corners[triangle->corners[0]]);
+    const uint64_t b = uv_bits(&draft->corners[triangle->corners[1]]);
+    const uint64_t c = uv_bits(&draft->corners[triangle->corners[2]]);
+    const uint64_t hash = (a + texture) * 0x9E3779B97F4A7C15U + b * 0xC2B2AE3D27D4EB4FU + c * 0x165667B19E3779F9U;
     struct memo *memo = &memos[hash >> (64 - bits)];
-    if (memo->work && memcmp(&memo->key, &key, sizeof key) == 0)
+    if (memo->uvs[0] == a && memo->uvs[1] == b && memo->uvs[2] == c && memo->texture == texture && memo->work)
         return memo;
     struct texel_point points[3];
     size_t work = 0;
@@ -193,7 +194,7 @@ static const struct memo *recall(struct memo *memos, unsigned bits, const struct
             (struct texel_point){(double)corner->u * map->width, (double)corner->v * map->height};
     }
     const enum alpha alpha = alpha_of_face(map, points, &work);
-    *memo = (struct memo){key, (uint32_t)min_size(work, LIMIT_ALPHA_ROWS + 1), alpha};
+    *memo = (struct memo){{a, b, c}, (uint32_t)min_size(work, LIMIT_ALPHA_ROWS + 1), (uint16_t)texture, (uint8_t)alpha};
     return memo;
 }
 

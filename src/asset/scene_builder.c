@@ -195,38 +195,40 @@ void builder_face(struct scene_builder *builder, const struct corner *corners, s
                     (i < 1 || corners[i].position != corners[i - 1].position) &&
                     (i < 2 || corners[i].position != corners[i - 2].position);
     }
-    (is_sound ? add_triangle : builder_triangle)(builder, first, first + 1, first + 2, material);
-    if (count == 4)
-        (is_sound ? add_triangle : builder_triangle)(builder, first + 2, first + 1, first + 3, material);
+    for (uint32_t half = 0; half + 2 < count; half++) {
+        const uint32_t from = first + 2 * half;
+        if (is_sound)
+            add_triangle(builder, from, first + 1, first + 2 + half, material);
+        else
+            builder_triangle(builder, from, first + 1, first + 2 + half, material);
+    }
 }
 
-static void count_up(uint32_t *starts, size_t keys)
+/* A stable counting sort, by the sum of object and material under these weights. */
+static struct triangle *sort_by(const struct scene_builder *builder, struct arena *arena,
+                                const struct triangle *in, size_t of_object, size_t of_material)
 {
+    const struct scene *draft = &builder->draft;
+    const size_t count = draft->triangle_count;
+    const size_t keys = draft->object_count * of_object + draft->material_count * of_material;
+    uint32_t *starts = ARENA_NEW(builder->scratch, uint32_t, keys + 1);
+    struct triangle *out = ARENA_NEW(arena, struct triangle, count);
+    for (size_t i = 0; i < count; i++)
+        starts[in[i].object * of_object + in[i].material * of_material + 1]++;
     for (size_t key = 0; key < keys; key++)
         starts[key + 1] += starts[key];
+    for (size_t i = 0; i < count; i++)
+        out[starts[in[i].object * of_object + in[i].material * of_material]++] = in[i];
+    return out;
 }
 
-/* Two stable counting sorts, by material and then by object. The first moves only numbers. */
+/* By object, and within one by material: in one pass, unless their pairs are too many to count. */
 static struct triangle *sort_triangles(const struct scene_builder *builder)
 {
     const struct scene *draft = &builder->draft;
-    const struct triangle *in = draft->triangles;
-    const size_t count = draft->triangle_count;
-    uint32_t *of_material = ARENA_NEW(builder->scratch, uint32_t, draft->material_count + 1);
-    uint32_t *of_object = ARENA_NEW(builder->scratch, uint32_t, draft->object_count + 1);
-    uint32_t *order = ARENA_NEW(builder->scratch, uint32_t, count);
-    struct triangle *out = ARENA_NEW(builder->arena, struct triangle, count);
-    for (size_t i = 0; i < count; i++) {
-        of_material[in[i].material + 1]++;
-        of_object[in[i].object + 1]++;
-    }
-    count_up(of_material, draft->material_count);
-    count_up(of_object, draft->object_count);
-    for (uint32_t i = 0; i < count; i++)
-        order[of_material[in[i].material]++] = i;
-    for (size_t i = 0; i < count; i++)
-        out[of_object[in[order[i]].object]++] = in[order[i]];
-    return out;
+    if (draft->object_count * draft->material_count <= draft->triangle_count)
+        return sort_by(builder, builder->arena, draft->triangles, draft->material_count, 1);
+    return sort_by(builder, builder->arena, sort_by(builder, builder->scratch, draft->triangles, 0, 1), 1, 0);
 }
 
 static void gather_objects(const struct scene_builder *builder, struct scene *scene)
@@ -297,11 +299,12 @@ static bool faces_backward(const struct scene *scene)
     return (agreeing != 0 ? agreeing : outward) < 0;
 }
 
-static void supply_missing_normals(struct scene_builder *builder, struct scene *scene)
+static void supply_missing_normals(struct scene_builder *builder, struct scene *scene,
+                                   const struct scene_object *object)
 {
-    for (size_t i = 0; i < scene->triangle_count; i++) {
-        const struct triangle *triangle = &scene->triangles[i];
-        for (size_t k = 0; k < 3 && scene->objects[triangle->object].traits & HAS_NORMALS; k++) {
+    for (size_t i = 0; i < object->count; i++) {
+        const struct triangle *triangle = &scene->triangles[object->first + i];
+        for (size_t k = 0; k < 3; k++) {
             struct corner *corner = &scene->corners[triangle->corners[k]];
             if (corner->normal != NO_INDEX &&
                 vec3_largest(builder->draft.normals[corner->normal]) > 0)
@@ -338,7 +341,9 @@ const struct scene *builder_finish(struct scene_builder *builder)
             corners[2] = second;
         }
     }
-    supply_missing_normals(builder, scene);
+    for (size_t i = 0; i < scene->object_count; i++)
+        if (scene->objects[i].traits & HAS_NORMALS)
+            supply_missing_normals(builder, scene, &scene->objects[i]);
     scene->normal_count = draft->normal_count;
     scene->normals = keep(arena, draft->normals, draft->normal_count, sizeof *draft->normals);
     scene->positions =

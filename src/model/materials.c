@@ -138,16 +138,6 @@ uint32_t road_map_material(struct survey *survey, uint32_t entry)
                        choice == CHOICE_POINTER ? value : span_u32(survey->bytes, value));
 }
 
-struct uvs uvs_read(struct span bytes, uint64_t at, uint32_t step, size_t count)
-{
-    struct uvs uvs = {.count = count};
-    for (size_t i = 0; i < count; i++, at += step) {
-        uvs.u[i] = span_u8(bytes, at);
-        uvs.v[i] = span_u8(bytes, at + 1);
-    }
-    return uvs;
-}
-
 static int32_t extent(const int32_t *values, size_t count)
 {
     int32_t low = values[0];
@@ -172,20 +162,23 @@ static void localise_axis(int32_t *values, size_t count, uint32_t start, enum ch
         memcpy(values, wrapped, sizeof wrapped);
 }
 
-static bool needs_localising(const int32_t *values, size_t count, uint32_t size, enum choice origin)
+static inline void localise(struct uvs *uvs, struct rectangle rectangle, enum choice origin)
 {
-    bool is_outside = false;
-    for (size_t i = 0; i < 4; i++)
-        is_outside |= (i < count) & (values[i] > (int32_t)size);
-    return is_outside || origin == CHOICE_FROM_PAGE;
+    bool u_moves = origin == CHOICE_FROM_PAGE;
+    bool v_moves = u_moves;
+    for (size_t i = 0; i < uvs->count; i++) {
+        u_moves |= uvs->u[i] > (int32_t)rectangle.width;
+        v_moves |= uvs->v[i] > (int32_t)rectangle.height;
+    }
+    if (u_moves)
+        localise_axis(uvs->u, uvs->count, rectangle.x, origin);
+    if (v_moves)
+        localise_axis(uvs->v, uvs->count, rectangle.y, origin);
 }
 
 struct uvs uvs_localise(struct uvs stored, struct rectangle rectangle, enum choice origin)
 {
-    if (needs_localising(stored.u, stored.count, rectangle.width, origin))
-        localise_axis(stored.u, stored.count, rectangle.x, origin);
-    if (needs_localising(stored.v, stored.count, rectangle.height, origin))
-        localise_axis(stored.v, stored.count, rectangle.y, origin);
+    localise(&stored, rectangle, origin);
     return stored;
 }
 
@@ -213,5 +206,6 @@ struct uvs face_uvs(const struct survey *survey, enum field field, uint32_t face
         stored.u[i] = span_u8(survey->bytes, (uint64_t)face + place->corners[i]);
         stored.v[i] = span_u8(survey->bytes, (uint64_t)face + place->corners[i] + 1);
     }
-    return uvs_localise(stored, rectangle, place->form.choice);
+    localise(&stored, rectangle, place->form.choice);
+    return stored;
 }

@@ -53,7 +53,15 @@ struct uvs {
     size_t count;
 };
 
-struct uvs uvs_read(struct span bytes, uint64_t at, uint32_t step, size_t count);
+static inline struct uvs uvs_read(struct span bytes, uint64_t at, uint32_t step, size_t count)
+{
+    struct uvs uvs = {.count = count};
+    for (size_t i = 0; i < count; i++, at += step) {
+        uvs.u[i] = span_u8(bytes, at);
+        uvs.v[i] = span_u8(bytes, at + 1);
+    }
+    return uvs;
+}
 
 /* The same UVs, counted from the corner of the rectangle. */
 struct uvs uvs_localise(struct uvs stored, struct rectangle rectangle, enum choice origin);

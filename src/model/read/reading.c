@@ -107,12 +107,6 @@ void face_corners(const struct run *run, uint32_t face, uint32_t first_position,
                                      .colour = {255, 255, 255}};
 }
 
-uint8_t psx_shade(uint32_t level)
-{
-    enum { NEUTRAL = 0x80 };
-    return (uint8_t)min_size((level * 255 + NEUTRAL / 2) / NEUTRAL, 255);
-}
-
 bool colours_are_blank(struct span colours, uint32_t size)
 {
     for (size_t at = 0; at < colours.size; at += size)
@@ -194,7 +188,8 @@ static void expect_faces(struct reading *reading)
         of_pool = i && run[-1].pool == run->pool && run[-1].mesh == run->mesh ? of_pool : 0;
         positions += max_size(of_pool, run->pool_count) - of_pool;
         of_pool = max_size(of_pool, run->pool_count);
-        corners += run->count * run_corners(run);
+        /* The triangles of a strip share most of their corners. */
+        corners += run->kind ? run->count * run_corners(run) : 2 * (size_t)run->count;
         triangles += run->count * (run_corners(run) - 2);
     }
     const size_t quarters = format_has(survey->format, OBJECT_PROPS) ? 6 : 4;

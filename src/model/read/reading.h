@@ -61,7 +61,11 @@ void face_corners(const struct run *run, uint32_t face, uint32_t first_position,
                   struct corner corners[4]);
 
 /* A corner's level for one that multiplies a texture on the PlayStation, where 0x80 is neutral. */
-uint8_t psx_shade(uint32_t level);
+static inline uint8_t psx_shade(uint32_t level)
+{
+    enum { NEUTRAL = 0x80 };
+    return (uint8_t)min_size((level * 255 + NEUTRAL / 2) / NEUTRAL, 255);
+}
 
 /* Whether colours of 2 or 4 bytes are all black, whatever their alpha. No artist hides a whole
  * texture so: they are left for the game to fill in. */

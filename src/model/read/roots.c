@@ -6,6 +6,7 @@
 
 enum { TYPE_CAR_LOW = 2, TYPE_CAR_HIGH = 5, TYPE_CAR_MEDIUM = 6 };
 enum { LOWEST_VERSION = 0x10 };
+enum { LONG_STRETCH = 512, SHORT_STRETCH = 32 };
 enum { ENVELOPE_OBJECT = 2, ENVELOPE_GROUP = 16 };
 /* Five PC track roots have this version, which the research did not decode. */
 enum { UNDECODED_PC_VERSION = 0x27 };
@@ -121,21 +122,28 @@ static void add_root(struct roots *roots, struct root root)
  * has no branch, so that the compiler can test many places at a time. */
 static uint8_t starts_like_track(const uint8_t *at)
 {
-    return (at[0] == TYPE_TRACK) & (at[1] == 0) &
-           (((at[3] == 0) & (at[2] >= LOWEST_VERSION)) | ((at[3] == 1) & (at[2] != 0)));
+    const uint8_t lowest = at[3] ? 1 : LOWEST_VERSION;
+    const uint8_t strays = (uint8_t)((at[0] ^ TYPE_TRACK) | at[1] | (at[3] & 0xFE));
+    return (strays == 0) & (at[2] >= lowest);
+}
+
+/* Passes over whole stretches of this length that hold no such place. */
+static inline size_t skip_stretches(struct span bytes, size_t at, size_t length)
+{
+    for (; at + length + 3 <= bytes.size; at += length) {
+        uint8_t any = 0;
+        for (size_t i = 0; i < length; i++)
+            any |= starts_like_track(bytes.data + at + i);
+        if (any)
+            break;
+    }
+    return at;
 }
 
 /* The first such place from `at` on, or else the size. */
 static size_t next_candidate(struct span bytes, size_t at)
 {
-    enum { STRETCH = 64 };
-    for (; at + STRETCH + 3 <= bytes.size; at += STRETCH) {
-        uint8_t any = 0;
-        for (size_t i = 0; i < STRETCH; i++)
-            any |= starts_like_track(bytes.data + at + i);
-        if (any)
-            break;
-    }
+    at = skip_stretches(bytes, skip_stretches(bytes, at, LONG_STRETCH), SHORT_STRETCH);
     for (; at + 4 <= bytes.size; at++)
         if (bytes.data[at] == TYPE_TRACK && starts_like_track(bytes.data + at))
             return at;

@@ -35,19 +35,18 @@ static void add_road(struct reading *reading, size_t number, const struct track_
     const uint32_t size = colour_size(survey, road);
     builder_object(builder, arena_format(survey->arena, "road_%03zu", number),
                    IS_ROAD | (size ? HAS_COLOURS : 0) | (road->surfaces ? HAS_SURFACES : 0));
-    const uint32_t first = (uint32_t)builder->draft.position_count;
-    for (uint32_t i = 0; i < road->rows * road->columns; i++)
-        builder_position(builder, vec3_add(vertex_read(survey, road->positions, i), origin));
+    struct corner *grid = ARENA_NEW(survey->arena, struct corner, (size_t)road->rows * road->columns);
+    for (uint32_t i = 0; i < road->rows * road->columns; i++) {
+        grid[i].position = builder_position(builder, vec3_add(vertex_read(survey, road->positions, i), origin));
+        grid[i].normal = NO_INDEX;
+        read_colour(survey, road->colours + (uint64_t)i * size, size, grid[i].colour);
+    }
     for (uint32_t cell = 0; cell < road_cells(road); cell++) {
         const uint32_t top_left = cell + cell / (road->columns - 1);
         struct corner corners[4];
         for (uint32_t i = 0; i < 4; i++) {
-            const uint32_t vertex = top_left + i % 2 + i / 2 * road->columns;
-            corners[i] =
-                (struct corner){.position = first + vertex,
-                                .normal = NO_INDEX,
-                                .surface = span_u8(survey->bytes, (uint64_t)road->surfaces + cell)};
-            read_colour(survey, road->colours + (uint64_t)vertex * size, size, corners[i].colour);
+            corners[i] = grid[top_left + i % 2 + i / 2 * road->columns];
+            corners[i].surface = span_u8(survey->bytes, (uint64_t)road->surfaces + cell);
         }
         const uint32_t material =
             painter->paint_cell(reading, road, &paint, cell, corners, painter->context);
