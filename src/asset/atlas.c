@@ -92,7 +92,10 @@ static void move_faces(struct scene_builder *builder, const struct placement *pl
                        const size_t *swatches, const struct image *image, uint32_t material)
 {
     struct scene *draft = &builder->draft;
+    struct corner *corners = draft->corners;
     bool *moved = ARENA_NEW(builder->scratch, bool, draft->corner_count);
+    const float width = (float)image->width;
+    const float height = (float)image->height;
     for (size_t i = 0; i < draft->triangle_count; i++) {
         struct triangle *triangle = &draft->triangles[i];
         const bool is_tiled = triangle->material & STAND_IN;
@@ -100,17 +103,18 @@ static void move_faces(struct scene_builder *builder, const struct placement *pl
             continue;
         const struct placement *place =
             &placements[is_tiled ? triangle->material & ~STAND_IN : swatches[triangle->material]];
+        /* A stored UV names a texel, so it goes to that texel's centre. The sums are exact. */
+        const float right = (float)place->tile->atlas_x - (float)place->left + 0.5F;
+        const float down = (float)place->tile->atlas_y - (float)place->top + 0.5F;
+        const struct triangle unmoved = *triangle;
         triangle->material = is_tiled ? material : triangle->material;
         for (size_t k = 0; k < 3; k++) {
-            struct corner *corner = &draft->corners[triangle->corners[k]];
-            if (moved[triangle->corners[k]])
+            struct corner *corner = &corners[unmoved.corners[k]];
+            if (moved[unmoved.corners[k]])
                 continue;
-            moved[triangle->corners[k]] = true;
-            /* A stored UV names a texel, so it goes to that texel's centre. */
-            corner->u = (corner->u - (float)place->left + (float)place->tile->atlas_x + 0.5F) /
-                        (float)image->width;
-            corner->v = (corner->v - (float)place->top + (float)place->tile->atlas_y + 0.5F) /
-                        (float)image->height;
+            moved[unmoved.corners[k]] = true;
+            corner->u = (corner->u + right) / width;
+            corner->v = (corner->v + down) / height;
         }
     }
 }

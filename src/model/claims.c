@@ -1,6 +1,6 @@
 #include "model/claims.h"
 
-enum { WORD_BITS = 64, WORDS_A_STEP = 16 };
+enum { WORD_BITS = 64, WORDS_A_STEP = 16, FIRST_ROOM = 512 };
 
 struct change {
     uint64_t *map;
@@ -18,7 +18,7 @@ struct claims *claims_new(struct arena *arena, struct span bytes)
 }
 
 /* The first byte in [at, end) whose bit is `wanted`, else `end`. */
-static size_t find_bit(struct claims *claims, size_t at, size_t end, bool wanted)
+static inline size_t find_bit(struct claims *claims, size_t at, size_t end, bool wanted)
 {
     const size_t start = at;
     while (at < end) {
@@ -34,19 +34,30 @@ static size_t find_bit(struct claims *claims, size_t at, size_t end, bool wanted
     return min_size(at, end);
 }
 
-static void flip_bits(struct change change)
+/* A change is never empty. */
+static inline void flip_bits(struct change change)
 {
-    for (size_t at = change.at, end = at + change.length; at < end;) {
-        const size_t count = min_size(WORD_BITS - at % WORD_BITS, end - at);
-        change.map[at / WORD_BITS] ^= UINT64_MAX >> (WORD_BITS - count) << at % WORD_BITS;
-        at += count;
-    }
+    const size_t last = (size_t)change.at + change.length - 1;
+    uint64_t *word = change.map + change.at / WORD_BITS;
+    uint64_t *const last_word = change.map + last / WORD_BITS;
+    uint64_t bits = UINT64_MAX << change.at % WORD_BITS;
+    for (; word < last_word; bits = UINT64_MAX)
+        *word++ ^= bits;
+    *word ^= bits & UINT64_MAX >> (WORD_BITS - 1 - last % WORD_BITS);
 }
 
-static void apply(struct claims *claims, struct change change)
+static void enlarge_journal(struct claims *claims)
 {
-    if (claims->length == claims->reach)
-        (void)ARENA_PUSH(claims->arena, claims->journal, claims->reach);
+    const size_t room = max_size(2 * claims->room, FIRST_ROOM);
+    struct change *larger = ARENA_NEW(claims->arena, struct change, room);
+    claims->journal = claims->length ? memcpy(larger, claims->journal, claims->length * sizeof *larger) : larger;
+    claims->room = room;
+}
+
+static inline void apply(struct claims *claims, struct change change)
+{
+    if (claims->length == claims->room)
+        enlarge_journal(claims);
     claims->journal[claims->length++] = change;
     flip_bits(change);
 }
@@ -59,7 +70,8 @@ uint32_t claims_room(struct claims *claims, uint64_t at, uint64_t most)
 
 bool claims_are_free(struct claims *claims, uint64_t at, uint64_t length)
 {
-    return span_has(claims->bytes, at, length) && claims_room(claims, at, length) == length;
+    return span_has(claims->bytes, at, length) &&
+           (!length || find_bit(claims, (size_t)at, (size_t)(at + length), true) == at + length);
 }
 
 bool claims_start_at(const struct claims *claims, uint64_t at)

@@ -10,7 +10,7 @@ struct claims {
     struct span bytes;
     uint64_t *used, *starts; /* a bit for each byte */
     struct change *journal;
-    size_t length, reach; /* of the journal, and the most that it has held */
+    size_t length, room; /* of the journal */
     uint64_t steps;       /* the work done on this scene, in records and words visited */
 };
 

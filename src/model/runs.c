@@ -111,25 +111,25 @@ const char *runs_read(struct survey *survey, struct mesh_set *set)
 {
     const bool is_per_type = has_count_per_type(survey->layout);
     const size_t a_descriptor = is_per_type ? survey->format->kind_count : 1;
-    const size_t slots = set->descriptors.count * a_descriptor;
+    const bool is_checked = format_leaves_open(survey->format, MESH_DESCRIPTORS);
     struct run *runs = NULL;
     size_t count = 0;
     size_t unknown = 0;
-    for (size_t i = 0; i < slots; i++) {
-        const uint32_t descriptor = set->descriptors.at[i / a_descriptor];
-        struct run run =
-            is_per_type ? run_of_type(survey, descriptor, &survey->format->kinds[i % a_descriptor])
-                        : run_of_descriptor(survey, descriptor);
-        run.mesh = set->descriptors.parent[i / a_descriptor];
-        unknown += run.state == RUN_UNKNOWN;
-        if (format_leaves_open(survey->format, MESH_DESCRIPTORS) &&
-            !mostly(set->descriptors.count - unknown, set->descriptors.count))
-            return "many face lists are of no known type, or lie outside the resource";
-        if (run.state == RUN_EMPTY)
-            continue;
-        if (!claim_run(survey, &run))
-            return "a face list overlaps other data";
-        *ARENA_PUSH(survey->arena, runs, count) = run;
+    for (size_t i = 0; i < set->descriptors.count; i++) {
+        const uint32_t descriptor = set->descriptors.at[i];
+        for (size_t k = 0; k < a_descriptor; k++) {
+            struct run run = is_per_type ? run_of_type(survey, descriptor, &survey->format->kinds[k])
+                                         : run_of_descriptor(survey, descriptor);
+            run.mesh = set->descriptors.parent[i];
+            if (run.state == RUN_UNKNOWN && is_checked &&
+                !mostly(set->descriptors.count - ++unknown, set->descriptors.count))
+                return "many face lists are of no known type, or lie outside the resource";
+            if (run.state == RUN_EMPTY)
+                continue;
+            if (!claim_run(survey, &run))
+                return "a face list overlaps other data";
+            *ARENA_PUSH(survey->arena, runs, count) = run;
+        }
     }
     set->runs = runs;
     set->run_count = count;
@@ -168,12 +168,35 @@ uint32_t face_highest(struct face face)
 
 static void measure_indices(struct run *run)
 {
-    run->lowest = UINT32_MAX;
+    uint16_t lowest = UINT16_MAX;
+    uint16_t highest = 0;
     for (const struct face *face = run->faces; face < run->faces + run->count; face++) {
-        run->pool_count = (uint32_t)max_size(run->pool_count, face_highest(*face) + 1);
-        for (size_t i = 0; i < 4; i++)
-            run->lowest = (uint32_t)min_size(run->lowest, face->index[i]);
+        for (size_t i = 0; i < 4; i++) {
+            lowest = face->index[i] < lowest ? face->index[i] : lowest;
+            highest = face->index[i] > highest ? face->index[i] : highest;
+        }
     }
+    run->lowest = run->count ? lowest : UINT32_MAX;
+    run->pool_count = (uint32_t)max_size(run->pool_count, run->count ? highest + 1U : 0);
+}
+
+/* Returns how many of the faces name a vertex twice. */
+static size_t read_indices(struct span bytes, const struct place *indices, const struct run *run)
+{
+    const struct face_kind *kind = run->kind;
+    const size_t first = (size_t)kind->indices_at + indices->offset;
+    const size_t step = indices->step;
+    const size_t last = (kind->corners - 1U) * step;
+    /* The run itself is known to be present, so bytes within its records need no check. */
+    const bool is_plain = indices->width == 1 && first + last < kind->size;
+    size_t collapsed = 0;
+    for (uint32_t k = 0, at = run->at; k < run->count; k++, at += kind->size) {
+        const uint8_t *stored = bytes.data + at + (is_plain ? first : 0);
+        run->faces[k] = is_plain ? (struct face){{stored[0], stored[step], stored[2 * step], stored[last]}}
+                                 : face_read(bytes, kind, indices, at);
+        collapsed += !face_is_proper(run->faces[k], 3);
+    }
+    return collapsed;
 }
 
 const char *faces_read(struct survey *survey, struct mesh_set *set)
@@ -192,12 +215,7 @@ const char *faces_read(struct survey *survey, struct mesh_set *set)
         spend(survey, run->count);
         if (!kind)
             run->count = strips_faces(survey, run->descriptor, run->faces);
-        size_t collapsed = 0;
-        for (uint32_t k = 0; kind && k < run->count; k++) {
-            run->faces[k] = face_read(survey->bytes, kind, place_of(survey->layout, kind->indices),
-                                      run->at + k * kind->size);
-            collapsed += !face_is_proper(run->faces[k], 3);
-        }
+        const size_t collapsed = kind ? read_indices(survey->bytes, place_of(survey->layout, kind->indices), run) : 0;
         if (run->count >= TELLING_COUNT && 2 * collapsed > run->count)
             return "most faces of a list name a vertex twice";
         measure_indices(run);
@@ -244,8 +262,7 @@ struct vec3 vertex_read(const struct survey *survey, uint32_t pool, uint32_t ind
     }
     /* Two vertices share twelve bytes: x0 y0 z0 z1 x1 y1. */
     const uint64_t at = pool + (uint64_t)(index / 2) * 12;
-    if (index % 2 == 0)
-        return (struct vec3){span_s16(bytes, at), span_s16(bytes, at + 2), span_s16(bytes, at + 4)};
-    return (struct vec3){span_s16(bytes, at + 8), span_s16(bytes, at + 10),
-                         span_s16(bytes, at + 6)};
+    const uint64_t odd = index % 2;
+    return (struct vec3){span_s16(bytes, at + 8 * odd), span_s16(bytes, at + 2 + 8 * odd),
+                         span_s16(bytes, at + 4 + 2 * odd)};
 }
