@@ -1,4 +1,5 @@
-/* Poses, and which faces are opaque, in cases that the writer's designs cannot hold. */
+/* Poses, and the order and opacity of faces, in cases that the writer's designs cannot hold.
+ */
 #include "asset/face_alpha.h"
 #include "base/limits.h"
 #include "support/support.h"
@@ -124,12 +125,106 @@ DEFINE_TEST(the_search_for_transparency_has_a_limit)
     assert_contains(error.text, "searched for transparency");
 }
 
+enum { FACES = 3000 };
+
+/* Each has vertices of its own, so that a triangle's first corner tells which face it was. */
+static void add_numbered_face(struct scene_builder *builder, uint32_t column, uint32_t material)
+{
+    struct corner corners[3];
+    for (size_t i = 0; i < 3; i++)
+        corners[i] = (struct corner){builder_position(builder, (struct vec3){0}),
+                                     .u = ((float)column + 0.5F) / WIDTH, .v = 0.5F};
+    builder_face(builder, corners, 3, material);
+}
+
+/* One texture has holes in its even columns, and the other glass in its odd ones. */
+static bool judge_shared_uvs(struct arena *arena, void *context, struct error *error)
+{
+    (void)context;
+    (void)error;
+    static uint8_t pixels[2][WIDTH][4];
+    struct scene_builder builder = {arena, arena, .axes = transform_of_shift((struct vec3){0})};
+    builder_object(&builder, "faces", 0);
+    for (uint32_t i = 0; i < 2; i++) {
+        for (size_t x = 0; x < WIDTH; x++)
+            pixels[i][x][3] = x % 2 == i ? (uint8_t)(100 * i) : OPAQUE;
+        const struct image image = {WIDTH, 1, PIXELS_RGBA8, pixels[i][0], .stride = sizeof *pixels};
+        builder_texture(&builder, (struct texture){.name = "page.png", .image = image});
+        builder_material(&builder, (struct material){.name = i ? "glass" : "holes", .texture = i});
+    }
+    for (uint32_t face = 0; face < FACES; face++)
+        add_numbered_face(&builder, face / 2 % WIDTH, face % 2);
+    face_alpha_settle(&builder);
+    const struct scene *scene = builder_finish(&builder);
+    assert_int_equal(scene->triangle_count, FACES);
+    for (size_t i = 0; i < FACES; i++) {
+        const uint32_t face = scene->triangles[i].corners[0] / 3;
+        const struct material *material = &scene->materials[scene->triangles[i].material];
+        assert_int_equal(material->texture, face % 2);
+        assert_int_equal(material->alpha, face / 2 % 2 != face % 2 ? ALPHA_NONE
+                                          : face % 2               ? ALPHA_BLENDED
+                                                                   : ALPHA_CUT_OUT);
+    }
+    return true;
+}
+
+static void run_job(arena_job *job, void *context)
+{
+    struct arena arena = {0};
+    struct error error;
+    assert_true(arena_run(&arena, job, context, &error));
+    arena_free(&arena);
+}
+
+DEFINE_TEST(faces_with_the_same_uvs_follow_their_own_textures)
+{
+    run_job(judge_shared_uvs, NULL);
+}
+
+/* Faces go round the objects and the materials, and are more than the builder expects. */
+static bool sort_faces(struct arena *arena, void *context, struct error *error)
+{
+    (void)error;
+    const uint32_t objects = *(const uint32_t *)context;
+    const uint32_t materials = objects + 1;
+    struct scene_builder builder = {arena, arena, .axes = transform_of_shift((struct vec3){0})};
+    builder_expect(&builder, 7, 5, 3);
+    for (uint32_t i = 0; i < objects; i++)
+        builder_object(&builder, "object", 0);
+    for (uint32_t i = 0; i < materials; i++)
+        builder_material(&builder, (struct material){.name = arena_format(arena, "%u", i)});
+    for (uint32_t face = 0; face < FACES; face++) {
+        builder.object = face % objects;
+        add_numbered_face(&builder, 0, face % materials);
+    }
+    const struct scene *scene = builder_finish(&builder);
+    assert_int_equal(scene->triangle_count, FACES);
+    assert_int_equal(scene->object_count, objects);
+    for (uint32_t i = 0, last = 0; i < FACES; i++) {
+        const uint32_t face = scene->triangles[i].corners[0] / 3;
+        const uint32_t rank = (face % objects * materials + face % materials) * FACES + face + 1;
+        const struct scene_object *object = &scene->objects[face % objects];
+        assert_true(rank > last);
+        assert_in_range(i, object->first, object->first + object->count - 1);
+        last = rank;
+    }
+    return true;
+}
+
+DEFINE_TEST(triangles_keep_their_order_within_an_object_and_material)
+{
+    run_job(sort_faces, &(uint32_t){5});
+    run_job(sort_faces, &(uint32_t){100});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_pose_takes_any_turn_but_no_shear),
         TEST(edges_points_and_repeats_count_as_a_sampler_sees_them),
         TEST(the_search_for_transparency_has_a_limit),
+        TEST(faces_with_the_same_uvs_follow_their_own_textures),
+        TEST(triangles_keep_their_order_within_an_object_and_material),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

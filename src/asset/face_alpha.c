@@ -28,7 +28,7 @@ struct texel_point {
 /* Faces share their UVs all over a scene, so each answer is kept until another takes its slot. */
 struct memo {
     uint64_t uvs[3];
-    uint32_t work; /* 0 in an empty slot */
+    uint32_t work;    /* 0 in an empty slot */
     uint16_t texture; /* a scene has fewer than it has materials */
     uint8_t alpha;
 };
@@ -147,7 +147,8 @@ static enum alpha alpha_of_face(const struct alpha_map *map, const struct texel_
         const uint64_t *marks = map->rows + y * map->stride;
         if (alpha_of_span(marks, map->width, box) > found) {
             const enum alpha alpha = alpha_of_span(
-                marks, map->width, repeats ? box : wrap_columns(columns_in_row(p, row, columns), map->width));
+                marks, map->width,
+                repeats ? box : wrap_columns(columns_in_row(p, row, columns), map->width));
             found = alpha > found ? alpha : found;
         }
         row++;
@@ -182,9 +183,11 @@ static const struct memo *recall(struct memo *memos, unsigned bits, const struct
     const uint64_t a = uv_bits(&draft->corners[triangle->corners[0]]);
     const uint64_t b = uv_bits(&draft->corners[triangle->corners[1]]);
     const uint64_t c = uv_bits(&draft->corners[triangle->corners[2]]);
-    const uint64_t hash = (a + texture) * 0x9E3779B97F4A7C15U + b * 0xC2B2AE3D27D4EB4FU + c * 0x165667B19E3779F9U;
+    const uint64_t hash =
+        (a + texture) * 0x9E3779B97F4A7C15U + b * 0xC2B2AE3D27D4EB4FU + c * 0x165667B19E3779F9U;
     struct memo *memo = &memos[hash >> (64 - bits)];
-    if (memo->uvs[0] == a && memo->uvs[1] == b && memo->uvs[2] == c && memo->texture == texture && memo->work)
+    if (memo->uvs[0] == a && memo->uvs[1] == b && memo->uvs[2] == c && memo->texture == texture &&
+        memo->work)
         return memo;
     struct texel_point points[3];
     size_t work = 0;
@@ -194,7 +197,10 @@ static const struct memo *recall(struct memo *memos, unsigned bits, const struct
             (struct texel_point){(double)corner->u * map->width, (double)corner->v * map->height};
     }
     const enum alpha alpha = alpha_of_face(map, points, &work);
-    *memo = (struct memo){{a, b, c}, (uint32_t)min_size(work, LIMIT_ALPHA_ROWS + 1), (uint16_t)texture, (uint8_t)alpha};
+    *memo = (struct memo){{a, b, c},
+                          (uint32_t)min_size(work, LIMIT_ALPHA_ROWS + 1),
+                          (uint16_t)texture,
+                          (uint8_t)alpha};
     return memo;
 }
 

@@ -12,7 +12,8 @@ static uint32_t next_index(const struct scene_builder *builder, size_t count, si
     return (uint32_t)count;
 }
 
-void builder_expect(struct scene_builder *builder, size_t positions, size_t corners, size_t triangles)
+void builder_expect(struct scene_builder *builder, size_t positions, size_t corners,
+                    size_t triangles)
 {
     struct scene *draft = &builder->draft;
     builder->position_room = min_size(positions, MOST_EXPECTED);
@@ -152,8 +153,9 @@ static inline void add_triangle(struct scene_builder *builder, uint32_t a, uint3
 {
     struct scene *draft = &builder->draft;
     if (draft->triangle_count == builder->triangle_room)
-        draft->triangles = enlarge(builder, draft->triangles, sizeof *draft->triangles,
-                                   &builder->triangle_room, LIMIT_TRIANGLES, "triangles in a scene");
+        draft->triangles =
+            enlarge(builder, draft->triangles, sizeof *draft->triangles, &builder->triangle_room,
+                    LIMIT_TRIANGLES, "triangles in a scene");
     draft->triangles[draft->triangle_count++] = (struct triangle){
         {a, builder->mirrored ? c : b, builder->mirrored ? b : c}, builder->object, material};
 }
@@ -228,7 +230,8 @@ static struct triangle *sort_triangles(const struct scene_builder *builder)
     const struct scene *draft = &builder->draft;
     if (draft->object_count * draft->material_count <= draft->triangle_count)
         return sort_by(builder, builder->arena, draft->triangles, draft->material_count, 1);
-    return sort_by(builder, builder->arena, sort_by(builder, builder->scratch, draft->triangles, 0, 1), 1, 0);
+    return sort_by(builder, builder->arena,
+                   sort_by(builder, builder->scratch, draft->triangles, 0, 1), 1, 0);
 }
 
 static void gather_objects(const struct scene_builder *builder, struct scene *scene)

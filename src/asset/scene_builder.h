@@ -15,15 +15,16 @@ struct scene_builder {
     struct arena *scratch; /* for the draft */
     struct scene draft;
     size_t position_room, corner_room, triangle_room; /* in the draft's arrays */
-    struct transform axes; /* from the game's to Y up */
-    uint32_t object;       /* that new triangles join */
-    bool mirrored;         /* new triangles are turned over */
-    size_t unusable;       /* triangles left out for a NaN or an absurd number */
-    size_t collapsed;      /* triangles left out because they name a vertex twice */
+    struct transform axes;                            /* from the game's to Y up */
+    uint32_t object;                                  /* that new triangles join */
+    bool mirrored;                                    /* new triangles are turned over */
+    size_t unusable;  /* triangles left out for a NaN or an absurd number */
+    size_t collapsed; /* triangles left out because they name a vertex twice */
 };
 
 /* Makes room for about so many, which spares the draft its growing. Call it first, or never. */
-void builder_expect(struct scene_builder *builder, size_t positions, size_t corners, size_t triangles);
+void builder_expect(struct scene_builder *builder, size_t positions, size_t corners,
+                    size_t triangles);
 
 /* Each returns the index of what it added. A new object becomes the current one. */
 uint32_t builder_object(struct scene_builder *builder, const char *name, uint32_t traits);

@@ -50,7 +50,8 @@ static void enlarge_journal(struct claims *claims)
 {
     const size_t room = max_size(2 * claims->room, FIRST_ROOM);
     struct change *larger = ARENA_NEW(claims->arena, struct change, room);
-    claims->journal = claims->length ? memcpy(larger, claims->journal, claims->length * sizeof *larger) : larger;
+    claims->journal =
+        claims->length ? memcpy(larger, claims->journal, claims->length * sizeof *larger) : larger;
     claims->room = room;
 }
 

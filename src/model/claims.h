@@ -11,7 +11,7 @@ struct claims {
     uint64_t *used, *starts; /* a bit for each byte */
     struct change *journal;
     size_t length, room; /* of the journal */
-    uint64_t steps;       /* the work done on this scene, in records and words visited */
+    uint64_t steps;      /* the work done on this scene, in records and words visited */
 };
 
 enum sharing {

@@ -18,7 +18,7 @@ static struct run run_at(const struct survey *survey, uint32_t descriptor,
                          const struct face_kind *kind, uint64_t at, uint32_t count)
 {
     const enum run_state state = state_of(survey->bytes, kind, at, count);
-    const bool has_size = state == RUN_FACES || state == RUN_BILLBOARDS;
+    const bool has_size = kind && (state == RUN_FACES || state == RUN_BILLBOARDS);
     return (struct run){.state = state,
                         .descriptor = descriptor,
                         .kind = kind,
@@ -118,8 +118,9 @@ const char *runs_read(struct survey *survey, struct mesh_set *set)
     for (size_t i = 0; i < set->descriptors.count; i++) {
         const uint32_t descriptor = set->descriptors.at[i];
         for (size_t k = 0; k < a_descriptor; k++) {
-            struct run run = is_per_type ? run_of_type(survey, descriptor, &survey->format->kinds[k])
-                                         : run_of_descriptor(survey, descriptor);
+            struct run run = is_per_type
+                                 ? run_of_type(survey, descriptor, &survey->format->kinds[k])
+                                 : run_of_descriptor(survey, descriptor);
             run.mesh = set->descriptors.parent[i];
             if (run.state == RUN_UNKNOWN && is_checked &&
                 !mostly(set->descriptors.count - ++unknown, set->descriptors.count))
@@ -192,8 +193,9 @@ static size_t read_indices(struct span bytes, const struct place *indices, const
     size_t collapsed = 0;
     for (uint32_t k = 0, at = run->at; k < run->count; k++, at += kind->size) {
         const uint8_t *stored = bytes.data + at + (is_plain ? first : 0);
-        run->faces[k] = is_plain ? (struct face){{stored[0], stored[step], stored[2 * step], stored[last]}}
-                                 : face_read(bytes, kind, indices, at);
+        run->faces[k] =
+            is_plain ? (struct face){{stored[0], stored[step], stored[2 * step], stored[last]}}
+                     : face_read(bytes, kind, indices, at);
         collapsed += !face_is_proper(run->faces[k], 3);
     }
     return collapsed;
@@ -215,7 +217,8 @@ const char *faces_read(struct survey *survey, struct mesh_set *set)
         spend(survey, run->count);
         if (!kind)
             run->count = strips_faces(survey, run->descriptor, run->faces);
-        const size_t collapsed = kind ? read_indices(survey->bytes, place_of(survey->layout, kind->indices), run) : 0;
+        const size_t collapsed =
+            kind ? read_indices(survey->bytes, place_of(survey->layout, kind->indices), run) : 0;
         if (run->count >= TELLING_COUNT && 2 * collapsed > run->count)
             return "most faces of a list name a vertex twice";
         measure_indices(run);

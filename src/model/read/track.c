@@ -35,9 +35,11 @@ static void add_road(struct reading *reading, size_t number, const struct track_
     const uint32_t size = colour_size(survey, road);
     builder_object(builder, arena_format(survey->arena, "road_%03zu", number),
                    IS_ROAD | (size ? HAS_COLOURS : 0) | (road->surfaces ? HAS_SURFACES : 0));
-    struct corner *grid = ARENA_NEW(survey->arena, struct corner, (size_t)road->rows * road->columns);
+    struct corner *grid =
+        ARENA_NEW(survey->arena, struct corner, (size_t)road->rows * road->columns);
     for (uint32_t i = 0; i < road->rows * road->columns; i++) {
-        grid[i].position = builder_position(builder, vec3_add(vertex_read(survey, road->positions, i), origin));
+        grid[i].position =
+            builder_position(builder, vec3_add(vertex_read(survey, road->positions, i), origin));
         grid[i].normal = NO_INDEX;
         read_colour(survey, road->colours + (uint64_t)i * size, size, grid[i].colour);
     }
