@@ -185,7 +185,7 @@ DEFINE_TEST(faces_with_the_same_uvs_follow_their_own_textures)
 static bool sort_faces(struct arena *arena, void *context, struct error *error)
 {
     (void)error;
-    const uint32_t objects = *(const uint32_t *)context;
+    const uint32_t objects = 1U + *(const uint8_t *)context;
     const uint32_t materials = objects + 1;
     struct scene_builder builder = {arena, arena, .axes = transform_of_shift((struct vec3){0})};
     builder_expect(&builder, 7, 5, 3);
@@ -213,8 +213,8 @@ static bool sort_faces(struct arena *arena, void *context, struct error *error)
 
 DEFINE_TEST(triangles_keep_their_order_within_an_object_and_material)
 {
-    run_job(sort_faces, &(uint32_t){5});
-    run_job(sort_faces, &(uint32_t){100});
+    run_job(sort_faces, &(uint8_t){5});
+    run_job(sort_faces, &(uint8_t){100});
 }
 
 int main(void)
