@@ -5,9 +5,9 @@ enum { REMEMBERED_FILES = 128 };
 
 /* A reader that goes in order needs only this much ready, and memory that is reused is faster than
  * fresh. One that jumps about is served better by more, up to a share of the budget. */
-enum { USUAL_ROOM = 16 << 20, BUDGET_FOR_ROOM = 3 };
+enum { USUAL_ROOM = 48 << 20, BUDGET_FOR_ROOM = 3 };
 
-enum { HIT_EARNS = 2, MISS_EARNS = 8, HITS_FOR_LESS_ROOM = 8, MOST_CREDIT = 32 << 20 };
+enum { HIT_EARNS = 2, MISS_EARNS = 8, HITS_FOR_LESS_ROOM = 8, MOST_CREDIT = 64 << 20 };
 
 static size_t least_room(const struct habits *habits)
 {
