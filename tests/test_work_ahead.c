@@ -33,8 +33,10 @@ static bool is_ready(int block, const char *name)
 /* As a mount does. Returns whether it had to be made. */
 static bool take(int block, const char *name)
 {
+    struct eden_node *file = in_block(block, writer_format("02/%s", name));
+    settle();
     const bool was_ready = is_ready(block, name);
-    eden_file_discard(eden_file_open(in_block(block, writer_format("02/%s", name)), NULL));
+    eden_file_discard(eden_file_open(file, NULL));
     settle();
     return !was_ready;
 }
@@ -143,6 +145,22 @@ DEFINE_TEST(the_cache_keeps_what_may_be_asked_for_and_drops_what_cannot)
     assert_false(is_ready(1, "raw.bin"));
 }
 
+DEFINE_TEST(a_sweep_begins_the_next_archive_early)
+{
+    open_cars(NULL);
+    assert_int_equal(run("mkdir game; cp A.PAK game; cp A.PAK game/B.PAK").status, 0);
+    eden_work_ahead(open_path("game", "cache=12M"));
+    for (int block = 0; block < 12; block++) {
+        if (block == 4)
+            assert_false(peek_is_listed(node_at("B.PAK.d")));
+        eden_file_discard(
+            eden_file_open(node_at(writer_format("A.PAK.d/%03d/02/model.glb", block)), NULL));
+        settle();
+    }
+    assert_true(peek_is_listed(node_at("B.PAK.d/000/02")));
+    assert_false(peek_is_listed(node_at("B.PAK.d/001")));
+}
+
 DEFINE_TEST(readers_that_decode_on_every_core_come_first)
 {
     open_cars(NULL);
@@ -163,6 +181,7 @@ int main(void)
         TEST(a_reader_that_jumps_about_finds_most_files_ready),
         TEST(what_waits_stays_within_a_third_of_the_budget),
         TEST(the_cache_keeps_what_may_be_asked_for_and_drops_what_cannot),
+        TEST(a_sweep_begins_the_next_archive_early),
         TEST(readers_that_decode_on_every_core_come_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,8 @@
 /* A kind is wanted while it is among this many files last taken, which is three blocks' worth. */
 enum { REMEMBERED_FILES = 128 };
 
+enum { STRETCHES_OF_A_SWEEP = 8 };
+
 /* A reader that goes in order needs only this much ready, and memory that is reused is faster than
  * fresh. One that jumps about is served better by more, up to a share of the budget. */
 enum { USUAL_ROOM = 48 << 20, BUDGET_FOR_ROOM = 3 };
@@ -26,6 +28,7 @@ static void move_to_front(struct habits *habits, struct folder *stretch)
     size_t at = 0;
     while (at + 1 < RECENT_STRETCHES && habits->recent[at] != stretch)
         at++;
+    habits->stretches += habits->recent[at] != stretch;
     const struct folder *latest = habits->recent[0];
     habits->has_gone_back |= habits->recent[at] != stretch && latest &&
                              latest->parent == stretch->parent &&
@@ -65,6 +68,11 @@ bool habits_want(const struct habits *habits, unsigned kind)
 {
     return habits->last_seen[kind] &&
            habits->sightings - habits->last_seen[kind] < REMEMBERED_FILES;
+}
+
+bool habits_show_sweep(const struct habits *habits)
+{
+    return habits->stretches >= STRETCHES_OF_A_SWEEP;
 }
 
 bool habits_allow_work(const struct habits *habits, size_t waiting)

@@ -27,6 +27,7 @@ struct habits {
     int64_t credit; /* bytes that may still be made */
     size_t room;    /* bytes that may wait for a reader */
     uint64_t sightings, last_seen[FILE_KINDS];
+    size_t stretches;                        /* that readers have entered */
     bool has_gone_back;                      /* since work ahead last started over */
     struct folder *recent[RECENT_STRETCHES]; /* the latest first */
 };
@@ -41,6 +42,8 @@ bool habits_learn(struct habits *habits, struct sighting sighting, size_t waitin
 void habits_assume_all(struct habits *habits);
 
 bool habits_want(const struct habits *habits, unsigned kind);
+/* Whether so much has been read that the next archive will be too. */
+bool habits_show_sweep(const struct habits *habits);
 bool habits_allow_work(const struct habits *habits, size_t waiting);
 
 #endif

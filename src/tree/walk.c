@@ -2,6 +2,8 @@
 
 #include "tree/fill.h"
 
+enum { MOST_STEPS_TO_ARCHIVE = 4 };
+
 static bool is_top(const struct folder *folder)
 {
     return !folder->parent || folder->parent == folder;
@@ -31,14 +33,28 @@ static struct folder *folder_from(const struct folder *parent, size_t position)
     return NULL;
 }
 
+static struct folder *folder_beyond(const struct folder *folder)
+{
+    struct folder *next = NULL;
+    for (; !next && !is_top(folder); folder = folder->parent)
+        next = folder_from(folder_latest(folder->parent), folder->position + 1);
+    return next;
+}
+
 struct folder *stretch_after(struct folder *stretch)
 {
     struct error error;
-    struct folder *next = !is_block(stretch) && folder_ensure_filled(stretch, &error)
-                              ? folder_from(folder_latest(stretch), 0)
-                              : NULL;
-    for (; !next && !is_top(stretch); stretch = stretch->parent)
-        next = folder_from(folder_latest(stretch->parent), stretch->position + 1);
+    struct folder *inner = !is_block(stretch) && folder_ensure_filled(stretch, &error)
+                               ? folder_from(folder_latest(stretch), 0)
+                               : NULL;
+    return inner ? inner : folder_beyond(stretch);
+}
+
+struct folder *stretch_of_next_archive(struct folder *stretch)
+{
+    struct folder *next = is_block(stretch) ? folder_beyond(stretch->parent) : NULL;
+    for (int steps = 0; next && !is_block(next); steps++)
+        next = steps < MOST_STEPS_TO_ARCHIVE ? stretch_after(next) : NULL;
     return next;
 }
 

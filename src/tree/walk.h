@@ -12,6 +12,9 @@ struct folder *stretch_of(struct folder *folder);
 /* NULL at the end. Lists folders on the way, but none that opens slowly. */
 struct folder *stretch_after(struct folder *stretch);
 
+/* For a block: the first block of the PAK that follows its own, if one follows soon. Else NULL. */
+struct folder *stretch_of_next_archive(struct folder *stretch);
+
 /* Returns false to stop. */
 typedef bool folder_visitor(struct folder *folder, void *context);
 

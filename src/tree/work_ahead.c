@@ -25,7 +25,8 @@ struct work_ahead {
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed, settled;
     struct habits habits;
-    struct folder *last_taken; /* the next stretch to work on follows it; NULL at the end */
+    struct folder *last_taken;   /* the next stretch to work on follows it; NULL at the end */
+    struct folder *scouted_from; /* the archive whose successor has been begun */
     struct worker workers[MOST_WORKERS];
     unsigned cores, started, working, readers_working;
     size_t files_made;
@@ -119,6 +120,29 @@ static bool prepare(struct folder *folder, void *context)
     return true;
 }
 
+static bool list(struct folder *folder, void *context)
+{
+    (void)context;
+    struct error error;
+    return folder_ensure_filled(folder, &error);
+}
+
+/* An archive's first model takes as long as many others, and no second core can help with it. So
+ * that is begun early, while the readers have other work. Called with the lock held. */
+static void scout(struct worker *worker)
+{
+    struct work_ahead *ahead = worker->ahead;
+    struct folder *from = ahead->habits.recent[0];
+    if (!habits_show_sweep(&ahead->habits) || ahead->scouted_from == from->parent)
+        return;
+    ahead->scouted_from = from->parent;
+    pthread_mutex_unlock(&ahead->lock);
+    struct folder *first = stretch_of_next_archive(from);
+    if (first)
+        stretch_visit(first, list, NULL);
+    pthread_mutex_lock(&ahead->lock);
+}
+
 /* Called and returns with the lock held. */
 static void take_stretch(struct worker *worker)
 {
@@ -151,6 +175,7 @@ static void *work(void *context)
         if (ahead->last_taken && may_work(ahead)) {
             ahead->working++;
             take_stretch(worker);
+            scout(worker);
             ahead->working--;
         } else {
             rest(ahead);
