@@ -1,5 +1,6 @@
 /* Poses, and the order and opacity of faces, in cases that the writer's designs cannot hold.
  */
+#include "asset/arrange.h"
 #include "asset/face_alpha.h"
 #include "base/limits.h"
 #include "support/support.h"
@@ -61,8 +62,7 @@ static bool judge_face(struct arena *arena, void *context, struct error *error)
     const struct image image = {WIDTH, HEIGHT, PIXELS_RGBA8, pixels[0][0],
                                 .stride = sizeof *pixels};
     struct scene_builder builder = start_face(arena, image, trial->corners);
-    face_alpha_settle(&builder);
-    const struct scene *scene = builder_finish(&builder);
+    const struct scene *scene = scene_arrange(arena, arena, builder_finish(&builder));
     assert_int_equal(scene->material_count, 1);
     trial->alpha = scene->materials[0].alpha;
     return true;
@@ -154,8 +154,7 @@ static bool judge_shared_uvs(struct arena *arena, void *context, struct error *e
     }
     for (uint32_t face = 0; face < FACES; face++)
         add_numbered_face(&builder, face / 2 % WIDTH, face % 2);
-    face_alpha_settle(&builder);
-    const struct scene *scene = builder_finish(&builder);
+    const struct scene *scene = scene_arrange(arena, arena, builder_finish(&builder));
     assert_int_equal(scene->triangle_count, FACES);
     for (size_t i = 0; i < FACES; i++) {
         const uint32_t face = scene->triangles[i].corners[0] / 3;
@@ -197,7 +196,7 @@ static bool sort_faces(struct arena *arena, void *context, struct error *error)
         builder.object = face % objects;
         add_numbered_face(&builder, 0, face % materials);
     }
-    const struct scene *scene = builder_finish(&builder);
+    const struct scene *scene = scene_arrange(arena, arena, builder_finish(&builder));
     assert_int_equal(scene->triangle_count, FACES);
     assert_int_equal(scene->object_count, objects);
     for (uint32_t i = 0, last = 0; i < FACES; i++) {

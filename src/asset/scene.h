@@ -24,7 +24,7 @@ enum { HAS_NORMALS = 1, HAS_COLOURS = 2, HAS_SURFACES = 4, IS_INSTANCE = 8 };
 /* An object is in one layer at most. */
 enum { IS_ROAD = 16, IS_SCENERY = 32, IS_PROP = 64, IS_SPRITE = 128, IS_OVERLAY = 256 };
 
-/* Its triangles are consecutive, and grouped by material. */
+/* Once the scene is arranged, its triangles are `count` from `first`, grouped by material. */
 struct scene_object {
     const char *name;
     uint32_t traits;

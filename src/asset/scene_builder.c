@@ -206,72 +206,12 @@ void builder_face(struct scene_builder *builder, const struct corner *corners, s
     }
 }
 
-/* A stable counting sort, by the sum of object and material under these weights. */
-static struct triangle *sort_by(const struct scene_builder *builder, struct arena *arena,
-                                const struct triangle *in, size_t of_object, size_t of_material)
-{
-    const struct scene *draft = &builder->draft;
-    const size_t count = draft->triangle_count;
-    const size_t keys = draft->object_count * of_object + draft->material_count * of_material;
-    uint32_t *starts = ARENA_NEW(builder->scratch, uint32_t, keys + 1);
-    struct triangle *out = ARENA_NEW(arena, struct triangle, count);
-    for (size_t i = 0; i < count; i++)
-        starts[in[i].object * of_object + in[i].material * of_material + 1]++;
-    for (size_t key = 0; key < keys; key++)
-        starts[key + 1] += starts[key];
-    for (size_t i = 0; i < count; i++)
-        out[starts[in[i].object * of_object + in[i].material * of_material]++] = in[i];
-    return out;
-}
-
-/* By object, and within one by material: in one pass, unless their pairs are too many to count. */
-static struct triangle *sort_triangles(const struct scene_builder *builder)
-{
-    const struct scene *draft = &builder->draft;
-    if (draft->object_count * draft->material_count <= draft->triangle_count)
-        return sort_by(builder, builder->arena, draft->triangles, draft->material_count, 1);
-    return sort_by(builder, builder->arena,
-                   sort_by(builder, builder->scratch, draft->triangles, 0, 1), 1, 0);
-}
-
-static void gather_objects(const struct scene_builder *builder, struct scene *scene)
-{
-    scene->objects = ARENA_NEW(builder->arena, struct scene_object, builder->draft.object_count);
-    scene->object_count = 0;
-    for (size_t i = 0; i < scene->triangle_count; scene->object_count++) {
-        const uint32_t drafted = scene->triangles[i].object;
-        struct scene_object *object = &scene->objects[scene->object_count];
-        *object = builder->draft.objects[drafted];
-        object->first = i;
-        for (; i < scene->triangle_count && scene->triangles[i].object == drafted; i++)
-            scene->triangles[i].object = (uint32_t)scene->object_count;
-        object->count = i - object->first;
-    }
-}
-
-static void gather_materials(const struct scene_builder *builder, struct scene *scene)
-{
-    const struct scene *draft = &builder->draft;
-    uint32_t *numbers = ARENA_NEW(builder->scratch, uint32_t, draft->material_count); /* from 1 */
-    scene->materials = ARENA_NEW(builder->arena, struct material, draft->material_count);
-    scene->material_count = 0;
-    for (size_t i = 0; i < scene->triangle_count; i++) {
-        uint32_t *material = &scene->triangles[i].material;
-        if (!numbers[*material]) {
-            scene->materials[scene->material_count++] = draft->materials[*material];
-            numbers[*material] = (uint32_t)scene->material_count;
-        }
-        *material = numbers[*material] - 1;
-    }
-}
-
 static double road_upwardness(const struct scene *scene)
 {
     double upward = 0;
-    for (const struct scene_object *object = scene->objects;
-         object < scene->objects + scene->object_count; object++)
-        for (size_t i = 0; object->traits & IS_ROAD && i < object->count; i++)
-            upward += scene_face_normal(scene, &scene->triangles[object->first + i]).y;
+    for (size_t i = 0; scene->is_track && i < scene->triangle_count; i++)
+        if (scene->objects[scene->triangles[i].object].traits & IS_ROAD)
+            upward += scene_face_normal(scene, &scene->triangles[i]).y;
     return upward;
 }
 
@@ -302,12 +242,11 @@ static bool faces_backward(const struct scene *scene)
     return (agreeing != 0 ? agreeing : outward) < 0;
 }
 
-static void supply_missing_normals(struct scene_builder *builder, struct scene *scene,
-                                   const struct scene_object *object)
+static void supply_missing_normals(struct scene_builder *builder, struct scene *scene)
 {
-    for (size_t i = 0; i < object->count; i++) {
-        const struct triangle *triangle = &scene->triangles[object->first + i];
-        for (size_t k = 0; k < 3; k++) {
+    for (size_t i = 0; i < scene->triangle_count; i++) {
+        const struct triangle *triangle = &scene->triangles[i];
+        for (size_t k = 0; k < 3 && scene->objects[triangle->object].traits & HAS_NORMALS; k++) {
             struct corner *corner = &scene->corners[triangle->corners[k]];
             if (corner->normal != NO_INDEX &&
                 vec3_largest(builder->draft.normals[corner->normal]) > 0)
@@ -333,9 +272,6 @@ const struct scene *builder_finish(struct scene_builder *builder)
     struct scene *scene = ARENA_NEW(arena, struct scene, 1);
     *scene = *draft;
     scene->forward = transform_point(&builder->axes, (struct vec3){0, 0, 1});
-    scene->triangles = sort_triangles(builder);
-    gather_objects(builder, scene);
-    gather_materials(builder, scene);
     if (faces_backward(scene)) {
         for (size_t i = 0; i < scene->triangle_count; i++) {
             uint32_t *corners = scene->triangles[i].corners;
@@ -344,9 +280,12 @@ const struct scene *builder_finish(struct scene_builder *builder)
             corners[2] = second;
         }
     }
-    for (size_t i = 0; i < scene->object_count; i++)
-        if (scene->objects[i].traits & HAS_NORMALS)
-            supply_missing_normals(builder, scene, &scene->objects[i]);
+    supply_missing_normals(builder, scene);
+    scene->triangles =
+        keep(arena, draft->triangles, draft->triangle_count, sizeof *draft->triangles);
+    scene->objects = keep(arena, draft->objects, draft->object_count, sizeof *draft->objects);
+    scene->materials =
+        keep(arena, draft->materials, draft->material_count, sizeof *draft->materials);
     scene->normal_count = draft->normal_count;
     scene->normals = keep(arena, draft->normals, draft->normal_count, sizeof *draft->normals);
     scene->positions =

@@ -17,7 +17,7 @@ struct export_options {
     void *page_context;
 };
 
-/* The header names what the model lacks. */
+/* These three take an arranged scene. The header names what the model lacks. */
 void obj_append(struct buffer *out, const struct model *model, const char *mtl_name,
                 const struct export_options *options);
 void mtl_append(struct buffer *out, const struct scene *scene);

@@ -1,6 +1,5 @@
 #include "model/read/reading.h"
 
-#include "asset/face_alpha.h"
 #include "model/read/gaps.h"
 #include "model/read/tiles.h"
 #include "model/roads.h"
@@ -215,7 +214,6 @@ void scene_read(struct reading *reading)
     const ptrdiff_t number = model - reading->decode->asset->models + 1;
     atlas_finish(&reading->atlas, &reading->builder,
                  number > 1 ? arena_format(scratch, "atlas_%td.png", number) : "atlas.png");
-    face_alpha_settle(&reading->builder);
     model->scene = builder_finish(&reading->builder);
     model->explained = claims_explained(reading->survey->claims, reading->extent);
     if (model->scene)

@@ -39,7 +39,7 @@ static bool apply_pictures(struct application *job, struct error *error)
     for (size_t i = 0; i < job->count; i++) {
         const struct change *change = job->derived[i];
         const struct derived file = {change->type, change->index, change->resource,
-                                     acquire(job, change->resource, error), NULL};
+                                     acquire(job, change->resource, error), .options = NULL};
         pictures[i] = (struct picture_edit){change->file, change->type->image(&file), false};
     }
     const struct picture_store store = {job->stored.bytes, assets[resource_index(home)], assets,

@@ -175,7 +175,7 @@ static bool make_obj(struct buffer *out, const struct derived *file, struct erro
     (void)error;
     const struct derived_type mtl = {.stem = file->type->stem, .extension = ".mtl"};
     const struct export_options options = model_options(file);
-    obj_append(out, model_of(file), name_model(&mtl, &file->decoded->asset, file->index).text,
+    obj_append(out, &file->arranged, name_model(&mtl, &file->decoded->asset, file->index).text,
                &options);
     return true;
 }
@@ -183,7 +183,7 @@ static bool make_obj(struct buffer *out, const struct derived *file, struct erro
 static bool make_mtl(struct buffer *out, const struct derived *file, struct error *error)
 {
     (void)error;
-    mtl_append(out, model_of(file)->scene);
+    mtl_append(out, file->arranged.scene);
     return true;
 }
 
@@ -192,7 +192,7 @@ static bool make_glb(struct buffer *out, const struct derived *file, struct erro
     (void)error;
     const struct export_options options = model_options(file);
     const char *title = file->resource->block->title;
-    glb_append(out, model_of(file), title ? title : file->resource->place, &options);
+    glb_append(out, &file->arranged, title ? title : file->resource->place, &options);
     return true;
 }
 
@@ -245,9 +245,9 @@ const struct derived_type derived_types[] = {
      .is_info = true},
     {ITEM_MOVIE, "movie", ".str", name_plain, .size = size_stream, .stream = stream_movie},
     {ITEM_SOUND, "sample", ".wav", name_sound, .size = size_stream, .stream = stream_sound},
-    {ITEM_MODEL, "model", ".obj", name_model, has_scene, .make = make_obj},
-    {ITEM_MODEL, "model", ".mtl", name_model, has_scene, .make = make_mtl},
-    {ITEM_MODEL, "model", ".glb", name_model, has_scene, .make = make_glb},
+    {ITEM_MODEL, "model", ".obj", name_model, has_scene, .make = make_obj, .is_arranged = true},
+    {ITEM_MODEL, "model", ".mtl", name_model, has_scene, .make = make_mtl, .is_arranged = true},
+    {ITEM_MODEL, "model", ".glb", name_model, has_scene, .make = make_glb, .is_arranged = true},
     {ITEM_MODEL, "preview", ".png", name_model, has_scene, size_preview, .make = make_preview},
     {ITEM_MODEL, NULL, ".png", name_atlas, has_atlas, size_atlas, .make = make_atlas,
      .image = atlas_of, .listing = LISTED_TEXTURES},

@@ -17,6 +17,7 @@ struct derived {
     const struct resource *resource;
     const struct decoded *decoded; /* NULL only for `size`, before a loose file is decoded */
     const struct export_options *options;
+    struct model arranged; /* while a file whose type `is_arranged` is made */
 };
 
 struct derived_type {
@@ -34,7 +35,7 @@ struct derived_type {
     /* For a PNG that shows stored pixels, and so can be put back. */
     const struct image *(*image)(const struct derived *file);
     enum listing listing;
-    bool is_info;
+    bool is_info, is_arranged;
 };
 
 /* In the order in which an item's files are listed. */

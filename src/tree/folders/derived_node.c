@@ -1,5 +1,6 @@
 #include "tree/folders/derived_node.h"
 
+#include "tree/folders/arranged.h"
 #include "tree/folders/bank_pages.h"
 
 struct derived_node {
@@ -17,7 +18,7 @@ static bool acquire(const struct derived_node *node, struct derived *file, struc
     if (!decoded)
         return false;
     *file = (struct derived){node->type, node->index, node->resource, decoded,
-                             &node->file.node.tree->options.export};
+                             .options = &node->file.node.tree->options.export};
     if (node->index < item_count(&decoded->asset, node->type->item))
         return true;
     /* The file was listed beside a loose one after only a probe, and now the decode has failed. */
@@ -34,7 +35,14 @@ static struct cache_value *make(void *context, struct error *error)
     if (!acquire(node, &file, error))
         return NULL;
     struct buffer out = {0};
-    const bool done = bank_pages_lend_and_make(&out, file, error);
+    const bool is_arranged = node->type->is_arranged;
+    bool done =
+        !is_arranged || arranged_acquire(node->resource, node->index, &file.arranged, error);
+    if (done) {
+        done = bank_pages_lend_and_make(&out, file, error);
+        if (is_arranged)
+            arranged_release(node->resource);
+    }
     resource_release(node->resource);
     if (!done)
         buffer_free(&out);
@@ -80,7 +88,7 @@ struct eden_node *derived_node_new(struct folder *parent, struct resource *resou
                                    size_t index)
 {
     const struct derived file = {type, index, resource, decoded,
-                                 &parent->node.tree->options.export};
+                                 .options = &parent->node.tree->options.export};
     struct derived_node *node = file_new(
         parent, sizeof *node, type->is_info ? EDEN_INFO : EDEN_DECODED,
         type->size ? type->size(&file) : SIZE_UNKNOWN, type->stream ? open_streamed : open_made);

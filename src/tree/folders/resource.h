@@ -25,7 +25,7 @@ struct resource {
     const struct pak_record *record; /* NULL for a loose file */
     const char *place;
     struct folder *folder;
-    struct cache_slot slot;
+    struct cache_slot slot, arranged;
 };
 
 /* A cache value. It pins the raw bytes that its asset points into. */

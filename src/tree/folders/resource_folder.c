@@ -49,6 +49,7 @@ static bool may_hold(const struct folder *folder, const char *extension)
 static void let_go(struct folder *folder)
 {
     struct resource *resource = ((struct resource_folder *)folder)->resource;
+    cache_forget(resource->raw->cache, &resource->arranged);
     cache_forget(resource->raw->cache, &resource->slot);
     cache_forget(resource->raw->cache, &resource->raw->slot);
 }
