@@ -4,6 +4,8 @@
 
 #include "asset/asset.h"
 
+#include <stdatomic.h>
+
 enum kind {
     KIND_DATA,
     KIND_TEXTURES,
@@ -43,6 +45,8 @@ struct block_view {
     uint32_t count, self;
     bool long_records; /* NFS5 keeps PlayStation payloads in 20-byte records */
     const struct probe *(*look)(const struct block_view *view, uint32_t index);
+    /* A word of a sub-block that outlives its decodes, for roots_of(). It starts as 0. */
+    atomic_uint *(*note)(const struct block_view *view, uint32_t index);
     /* The bytes stay for as long as the asset does. Fails only on damage. */
     bool (*load)(const struct block_view *view, uint32_t index, struct span *bytes,
                  struct error *error);

@@ -49,7 +49,7 @@ static bool is_wanted(struct sampler *sampler, struct decode *decode, struct spa
 static void take_scenes(struct decode *decode, void *context)
 {
     struct sampler *sampler = context;
-    const struct roots roots = roots_find(decode->bytes, decode->block->long_records);
+    const struct roots roots = roots_of(decode->block, decode->block->self, decode->bytes);
     /* The visit holds cached bytes, so it must be the one that a shortage of memory ends. */
     arena_join_run(sampler->arena, decode->scratch);
     for (size_t i = 0; i < roots.count && !roots.has_more; i++) {

@@ -93,7 +93,7 @@ static bool decode_scene(struct arena *scratch, void *context, struct error *err
 
 bool models_decode(struct decode *decode, struct error *error)
 {
-    const struct roots roots = roots_find(decode->bytes, decode->block->long_records);
+    const struct roots roots = roots_of(decode->block, decode->block->self, decode->bytes);
     struct asset *asset = decode->asset;
     if (roots.has_more)
         arena_over_limit(decode->scratch, "scenes in one resource", LIMIT_SCENES);

@@ -12,7 +12,7 @@ void neighbours_add(struct decode *decode, uint32_t sub_block, struct neighbours
             (struct neighbour){.sub_block = sub_block};
         return;
     }
-    const struct roots roots = roots_find(bytes, block->long_records);
+    const struct roots roots = roots_of(block, sub_block, bytes);
     for (size_t i = 0; i < roots.count && !roots.has_more; i++)
         if (roots.items[i].format)
             *ARENA_PUSH(decode->scratch, found->items, found->count) =

@@ -179,3 +179,19 @@ struct roots roots_find(struct span bytes, bool long_records)
         scan_for_roots(bytes, &roots);
     return roots;
 }
+
+struct roots roots_of(const struct block_view *block, uint32_t index, struct span bytes)
+{
+    atomic_uint *lone_at = block->note(block, index);
+    const struct span rest = span_from(bytes, atomic_load(lone_at));
+    struct roots roots = {0};
+    if (rest.size < bytes.size) {
+        add_root(&roots,
+                 (struct root){.format = format_of(rest, block->long_records), .bytes = rest});
+        return roots;
+    }
+    roots = roots_find(bytes, block->long_records);
+    if (roots.count == 1)
+        atomic_store(lone_at, (unsigned)(bytes.size - roots.items[0].bytes.size));
+    return roots;
+}

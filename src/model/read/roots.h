@@ -27,4 +27,8 @@ bool roots_probe(struct probe *probe);
 
 struct roots roots_find(struct span bytes, bool long_records);
 
+/* The same for a sub-block. Every user of a bank asks for its neighbours' roots, so the place of a
+ * lone one is remembered. */
+struct roots roots_of(const struct block_view *block, uint32_t index, struct span bytes);
+
 #endif

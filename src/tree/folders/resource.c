@@ -37,6 +37,11 @@ static const struct probe *look(const struct block_view *view, uint32_t index)
     return &((const struct job *)view)->resource->block->resources[index].probe;
 }
 
+static atomic_uint *note(const struct block_view *view, uint32_t index)
+{
+    return &((const struct job *)view)->resource->block->resources[index].note;
+}
+
 static bool load(const struct block_view *view, uint32_t index, struct span *bytes,
                  struct error *error)
 {
@@ -120,7 +125,7 @@ static struct job job_of(struct resource *resource, struct decoded *decoded)
     decoded->cache = resource->raw->cache;
     return (struct job){
         .view = {resource->block->count, resource_index(resource), resource->block->long_records,
-                 look, load},
+                 look, note, load},
         .resource = resource,
         .decoded = decoded,
     };

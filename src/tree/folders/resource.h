@@ -25,6 +25,7 @@ struct resource {
     const struct pak_record *record; /* NULL for a loose file */
     const char *place;
     struct folder *folder;
+    atomic_uint note;
     struct cache_slot slot, arranged;
 };
 
