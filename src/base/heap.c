@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { BYTES_BETWEEN_LOOKS = 1 << 20, LEAST_SLACK = 12 << 20, BUDGET_FOR_SLACK = 16 };
+enum { BYTES_BETWEEN_LOOKS = 1 << 20, LEAST_SLACK = 12 << 20, BUDGET_FOR_SLACK = 7 };
 
 /* This changes no byte, so neither a refusal nor a race with the heap's growth matters. */
 void heap_note_allocated(void *block, size_t size)
