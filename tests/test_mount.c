@@ -38,6 +38,16 @@ DEFINE_TEST(every_way_of_copying_gives_what_extract_gives)
     assert_string_equal(on_mount("game", "diff -r m extracted"), "");
 }
 
+DEFINE_TEST(a_file_that_the_kernel_has_dropped_is_made_again)
+{
+    need_demo();
+    assert_int_equal(run("edentool extract game extracted").status, 0);
+    assert_string_equal(on_mount("game -o cache=1M",
+                                 "diff -r m extracted; find m -type f -exec dd if={} iflag=nocache "
+                                 "count=0 status=none ';'; diff -r m extracted"),
+                        "");
+}
+
 DEFINE_TEST(mmap_works_and_sizes_are_exact_beforehand)
 {
     static const char *const names[] = {
@@ -216,6 +226,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_way_of_copying_gives_what_extract_gives),
+        TEST(a_file_that_the_kernel_has_dropped_is_made_again),
         TEST(mmap_works_and_sizes_are_exact_beforehand),
         TEST(the_mount_is_read_only_with_unlisted_aliases),
         TEST(a_layout_file_is_read_before_mounting),

@@ -176,6 +176,9 @@ EDEN_API void eden_file_close(struct eden_file *file);
 /* Closes a file whose bytes the caller has kept, so that the cache need not. */
 EDEN_API void eden_file_discard(struct eden_file *file);
 
+/* Whether that has been done for this file. */
+EDEN_API bool eden_was_discarded(const struct eden_node *node);
+
 /*
  * From now on the library learns from listings, eden_stat() and eden_file_discard() what is being
  * read, and its threads prepare what is likely to follow. Do not fork once reading has begun.

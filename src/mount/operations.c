@@ -232,8 +232,11 @@ static void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *ha
         return;
     }
     struct eden_error error;
-    struct eden_file *file = eden_file_open(node_of(request, id), &error);
-    if (!file) {
+    struct eden_node *node = node_of(request, id);
+    /* The kernel most likely still has its bytes, so it is made again only if a read comes. */
+    const bool is_deferred = eden_was_discarded(node);
+    struct eden_file *file = is_deferred ? NULL : eden_file_open(node, &error);
+    if (!file && !is_deferred) {
         reply_failure(request, &error);
         return;
     }
@@ -247,11 +250,8 @@ static void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *ha
         eden_file_close(file);
 }
 
-static void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
-                    struct fuse_file_info *handle)
+static void reply_bytes(fuse_req_t request, struct eden_file *file, size_t size, off_t offset)
 {
-    (void)id;
-    struct eden_file *file = pointer_of(handle->fh);
     size_t length = 0;
     const char *bytes = eden_file_view(file, (uint64_t)offset, size, &length);
     if (bytes) {
@@ -269,13 +269,28 @@ static void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
     free(piece);
 }
 
+static void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset,
+                    struct fuse_file_info *handle)
+{
+    struct eden_error error = {EDEN_OK, ""};
+    struct eden_file *file =
+        handle->fh ? pointer_of(handle->fh) : eden_file_open(node_of(request, id), &error);
+    const bool is_own = !handle->fh;
+    if (file)
+        reply_bytes(request, file, size, offset);
+    else
+        reply_failure(request, &error);
+    if (is_own)
+        eden_file_close(file);
+}
+
 static void on_release(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *handle)
 {
     (void)id;
     struct eden_file *file = pointer_of(handle->fh);
     pthread_rwlock_wrlock(&replying);
     pthread_rwlock_unlock(&replying);
-    const bool is_read_through = eden_file_bytes_read(file) >= eden_file_size(file);
+    const bool is_read_through = file && eden_file_bytes_read(file) >= eden_file_size(file);
     /* What was read through is now in the kernel's cache. */
     (is_read_through ? eden_file_discard : eden_file_close)(file);
     fuse_reply_err(request, 0);

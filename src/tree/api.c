@@ -281,6 +281,11 @@ void eden_file_discard(struct eden_file *file)
     file_discard(file);
 }
 
+bool eden_was_discarded(const struct eden_node *node)
+{
+    return is_file(node) && atomic_load(&((const struct file *)node)->is_delivered);
+}
+
 void eden_work_ahead(struct eden_tree *tree)
 {
     work_ahead_enable(tree->work_ahead);
