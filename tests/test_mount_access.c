@@ -57,7 +57,9 @@ DEFINE_TEST(a_shared_mount_takes_no_labels_from_a_private_script)
 
 DEFINE_TEST(only_a_change_of_content_counts)
 {
-    static const char *const sources[][2] = {{"g/sub/a.pak", "m"}, {"g", "m/sub/a.pak.d"}};
+    /* So small a cache allows no work ahead, which would read each block before its step. */
+    static const char *const sources[][2] = {{"g/sub/a.pak -o cache=1M", "m"},
+                                             {"g -o cache=1M", "m/sub/a.pak.d"}};
     need_fuse();
     for (size_t i = 0; i < LENGTH_OF(sources); i++) {
         bytes_save(pak_of_blocks(6), "g/sub/a.pak");
