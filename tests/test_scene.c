@@ -191,7 +191,8 @@ static bool sort_faces(struct arena *arena, void *context, struct error *error)
     for (uint32_t i = 0; i < objects; i++)
         builder_object(&builder, "object", 0);
     for (uint32_t i = 0; i < materials; i++)
-        builder_material(&builder, (struct material){.name = arena_format(arena, "%u", i)});
+        builder_material(
+            &builder, (struct material){.name = arena_format(arena, "%u", i), .texture = NO_INDEX});
     for (uint32_t face = 0; face < FACES; face++) {
         builder.object = face % objects;
         add_numbered_face(&builder, 0, face % materials);
