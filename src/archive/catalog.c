@@ -13,9 +13,7 @@ struct member *members_add(struct arena *arena, struct members *members, const c
 
 void member_set_problem(struct arena *arena, struct member *member, const struct error *problem)
 {
-    struct error *kept = ARENA_NEW(arena, struct error, 1);
-    *kept = *problem;
-    member->problem = kept;
+    member->problem = arena_copy_error(arena, problem);
 }
 
 void members_index(struct arena *arena, struct members *members)

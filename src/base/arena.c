@@ -118,6 +118,13 @@ char *arena_format(struct arena *arena, const char *format, ...)
     return text;
 }
 
+struct error *arena_copy_error(struct arena *arena, const struct error *error)
+{
+    struct error *copy = ARENA_NEW(arena, struct error, 1);
+    *copy = *error;
+    return copy;
+}
+
 void arena_on_free(struct arena *arena, void (*cleanup)(void *context), void *context)
 {
     struct arena_cleanup *added = ARENA_NEW(arena, struct arena_cleanup, 1);

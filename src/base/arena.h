@@ -45,6 +45,8 @@ void *arena_grow(struct arena *arena, void *items, size_t count, size_t size);
 
 char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
+struct error *arena_copy_error(struct arena *arena, const struct error *error);
+
 /* Has arena_free() call `cleanup`, newest first, for what the arena's objects hold outside it.
  * This allocates, so call it before acquiring that. */
 void arena_on_free(struct arena *arena, void (*cleanup)(void *context), void *context);

@@ -16,9 +16,7 @@ struct track *tracks_add(struct arena *arena, struct tracks *tracks, uint32_t nu
 
 void track_set_problem(struct arena *arena, struct track *track, const struct error *problem)
 {
-    struct error *kept = ARENA_NEW(arena, struct error, 1);
-    *kept = *problem;
-    track->problem = kept;
+    track->problem = arena_copy_error(arena, problem);
 }
 
 void track_set_range(struct arena *arena, struct track *track, const struct source *file,

@@ -151,11 +151,8 @@ static void place_record(struct arena *arena, const struct pak *pak, struct pak_
     record->stored = source_slice(arena, pak->file, offset,
                                   room < record->stored_size ? room : record->stored_size);
     struct error problem;
-    if (!check_fields(record, end, pak->file->size, &problem)) {
-        struct error *kept = ARENA_NEW(arena, struct error, 1);
-        *kept = problem;
-        record->problem = kept;
-    }
+    if (!check_fields(record, end, pak->file->size, &problem))
+        record->problem = arena_copy_error(arena, &problem);
 }
 
 bool pak_read_table(struct arena *arena, const struct pak *pak, uint32_t block,
