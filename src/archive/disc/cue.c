@@ -2,6 +2,7 @@
 #include "archive/disc/cue_sheet.h"
 #include "archive/disc/music_file.h"
 #include "archive/disc/parts.h"
+#include "archive/disc/ripped.h"
 #include "archive/disc/sector_form.h"
 #include "archive/disc/wrapper.h"
 #include "base/text.h"
@@ -76,9 +77,7 @@ static bool find_parts(struct arena *arena, const struct placed *image, struct m
         const struct cue_file *row = reading.sheet.tracks[i].start.file;
         if (!row || reading.parts[row - reading.sheet.files])
             continue;
-        const struct member *part = find_part(&reading, row, error);
-        if (part)
-            *members_add(arena, parts, NULL) = *part;
+        ripped_add_part(arena, parts, find_part(&reading, row, error));
     }
     return true;
 }
