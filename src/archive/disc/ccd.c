@@ -118,7 +118,7 @@ static int64_t gap_in_subchannels(struct arena *arena, const struct source *sub,
     for (int64_t back = 1; back <= most && back <= gap + MOST_SECTORS_UNMARKED; back++) {
         uint8_t q[3];
         struct error error;
-        if (!source_read(sub, (uint64_t)(position - back) * RIPPED_SUBCHANNELS + Q_AT, q, sizeof q,
+        if (!source_read(sub, (uint64_t)(position - back) * SECTOR_SUBCHANNELS + Q_AT, q, sizeof q,
                          &error)) {
             if (error_is_transient(&error))
                 arena_abandon(arena, &error);

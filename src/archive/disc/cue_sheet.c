@@ -1,13 +1,11 @@
 #include "archive/disc/cue_sheet.h"
 
-#include "archive/disc/sector.h"
+#include "archive/disc/ripped.h"
 #include "base/text.h"
 
 #include <stdlib.h>
 
 #define BLANKS " \t\x1A"
-
-enum { SECTOR_WITH_SUBCHANNELS = 2448 };
 
 struct parser {
     struct arena *arena;
@@ -173,7 +171,7 @@ static bool read_time(const char *time, uint32_t *sectors)
     const bool done = read_number(&time, ':', 999, &minutes) &&
                       read_number(&time, ':', 59, &seconds) &&
                       read_number(&time, '\0', SECTORS_A_SECOND - 1, &frames);
-    *sectors = done ? (minutes * 60 + seconds) * SECTORS_A_SECOND + frames : 0;
+    *sectors = done ? ripped_sectors(minutes, seconds, frames) : 0;
     return done;
 }
 

@@ -12,8 +12,8 @@
 #define MAGIC "ECM\0"
 #define END_MARK "\xFC\xFF\xFF\xFF\x3F"
 
-enum { MAGIC_BYTES = 4, LONGEST_HEAD = 5, CHECKSUM_BYTES = 4, ADDRESS_AT = 12, ADDRESS_BYTES = 3 };
-enum { HALF_SUBHEADER = SECTOR_SUBHEADER / 2, FORM2_DATA = 2324, WIDEST_SECTOR = 2448 };
+enum { MAGIC_BYTES = 4, LONGEST_HEAD = 5, CHECKSUM_BYTES = 4, ADDRESS_BYTES = 3 };
+enum { HALF_SUBHEADER = SECTOR_SUBHEADER / 2 };
 enum { WINDOW_BYTES = 48 << 10, BOOKMARK_STEP = 32 << 10 };
 
 enum run_type { RUN_BYTES, RUN_MODE1, RUN_FORM1, RUN_FORM2, RUN_END };
@@ -125,7 +125,7 @@ static bool next_piece(struct reader *reader, struct piece *piece, struct error 
         [RUN_BYTES] = {1, 1},
         [RUN_MODE1] = {ADDRESS_BYTES + SECTOR_DATA, SECTOR_RAW},
         [RUN_FORM1] = {HALF_SUBHEADER + SECTOR_DATA, SECTOR_MODE2},
-        [RUN_FORM2] = {HALF_SUBHEADER + FORM2_DATA, SECTOR_MODE2},
+        [RUN_FORM2] = {HALF_SUBHEADER + SECTOR_FORM2_DATA, SECTOR_MODE2},
         [RUN_END] = {CHECKSUM_BYTES, 0},
     };
     struct place *place = &reader->place;
@@ -148,14 +148,14 @@ static struct span restore(enum run_type type, struct piece piece, uint8_t secto
         return (struct span){piece.stored, piece.size};
     uint8_t *const body = sector + SECTOR_HEADER;
     if (type == RUN_MODE1) {
-        memcpy(sector + ADDRESS_AT, piece.stored, ADDRESS_BYTES);
+        memcpy(sector + SECTOR_ADDRESS_AT, piece.stored, ADDRESS_BYTES);
         memcpy(body, piece.stored + ADDRESS_BYTES, SECTOR_DATA);
         sector_complete(sector, SECTOR_MODE1);
         return (struct span){sector, SECTOR_RAW};
     }
     memcpy(body, piece.stored, HALF_SUBHEADER);
     memcpy(body + HALF_SUBHEADER, piece.stored,
-           HALF_SUBHEADER + (type == RUN_FORM1 ? SECTOR_DATA : FORM2_DATA));
+           HALF_SUBHEADER + (type == RUN_FORM1 ? SECTOR_DATA : SECTOR_FORM2_DATA));
     sector_complete(sector, type == RUN_FORM1 ? SECTOR_FORM1 : SECTOR_FORM2);
     return (struct span){body, SECTOR_MODE2};
 }
@@ -226,14 +226,14 @@ static bool accept_as_cut(struct ecm *ecm, struct error *error)
     if (span_matches(mark, 0, END_MARK, LONGEST_HEAD))
         return fail_damaged(ecm, error);
     /* A sector that cannot be read follows, so that the last track does not pass for whole. */
-    ecm->source.size = align_up(ecm->present + WIDEST_SECTOR, SECTOR_RAW);
+    ecm->source.size = align_up(ecm->present + SECTOR_WITH_SUBCHANNELS, SECTOR_RAW);
     return ecm->present || fail_cut(ecm, error);
 }
 
 bool ecm_open(struct arena *arena, const struct placed *packed, const struct source **unpacked,
               struct error *error)
 {
-    if (packed->file->size > (uint64_t)LIMIT_PACKED_SECTORS * WIDEST_SECTOR)
+    if (packed->file->size > (uint64_t)LIMIT_PACKED_SECTORS * SECTOR_WITH_SUBCHANNELS)
         return fail(error, CAUSE_LIMIT, "the ECM file \"%s\" is past the limit of %d sectors",
                     packed->name, LIMIT_PACKED_SECTORS);
     struct ecm *ecm = ARENA_NEW(arena, struct ecm, 1);

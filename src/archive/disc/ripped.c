@@ -32,7 +32,7 @@ bool ripped_set_sector_size(struct arena *arena, struct track *track, uint32_t s
 {
     static const uint32_t sizes[] = {SECTOR_RAW, SECTOR_MODE2, SECTOR_DATA};
     for (size_t i = 0; i < (track->is_audio ? 1 : COUNT_OF(sizes)); i++)
-        if (size == sizes[i] || size == sizes[i] + RIPPED_SUBCHANNELS) {
+        if (size == sizes[i] || size == sizes[i] + SECTOR_SUBCHANNELS) {
             track->sector_size = size;
             return true;
         }

@@ -1,14 +1,11 @@
-/* What the readers of CCD, MDS, NRG and TOC images share. */
+/* What the readers of cue, CCD, MDS, NRG and TOC images share. */
 #ifndef ARCHIVE_DISC_RIPPED_H
 #define ARCHIVE_DISC_RIPPED_H
 
 #include "archive/disc/sector.h"
 #include "archive/disc/tracks.h"
 
-enum {
-    RIPPED_SUBCHANNELS = 96, /* bytes for each sector */
-    RIPPED_PREGAP = 150,     /* sectors before the first track of a session */
-};
+enum { RIPPED_PREGAP = 150 }; /* sectors before the first track of a session */
 
 static inline uint32_t ripped_sectors(uint32_t minutes, uint32_t seconds, uint32_t frames)
 {

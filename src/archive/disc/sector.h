@@ -5,9 +5,11 @@
 #include "base/span.h"
 
 enum {
-    SECTOR_RAW = 2352,   /* sync, address and mode, then the rest */
-    SECTOR_MODE2 = 2336, /* from the subheader on */
-    SECTOR_DATA = 2048,  /* user data alone */
+    SECTOR_RAW = 2352,       /* sync, address and mode, then the rest */
+    SECTOR_MODE2 = 2336,     /* from the subheader on */
+    SECTOR_DATA = 2048,      /* user data alone */
+    SECTOR_SUBCHANNELS = 96, /* which some images store after each sector */
+    SECTOR_WITH_SUBCHANNELS = SECTOR_RAW + SECTOR_SUBCHANNELS,
     SECTOR_HEADER = SECTOR_RAW - SECTOR_MODE2,
     SECTOR_ADDRESS_AT = 12,
     SECTOR_MODE_AT = 15,

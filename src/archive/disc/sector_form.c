@@ -1,6 +1,6 @@
 #include "archive/disc/sector_form.h"
 
-enum { SUBCHANNELS = 96, Q_SUBCHANNEL = 16, LARGEST_SECTOR = SECTOR_RAW + SUBCHANNELS };
+enum { Q_SUBCHANNEL = 16 };
 enum { MODE1_DATA = SECTOR_HEADER, MODE2_DATA = SECTOR_HEADER + SECTOR_SUBHEADER };
 enum { BATCH_SECTORS = 28 };
 
@@ -8,21 +8,22 @@ enum { BATCH_SECTORS = 28 };
 static const struct sector_form forms[] = {
     {SECTOR_DATA, 0, true},
     {SECTOR_DATA + SECTOR_SUBHEADER, SECTOR_SUBHEADER, true},
-    {SECTOR_DATA + SUBCHANNELS, 0, true},
+    {SECTOR_DATA + SECTOR_SUBCHANNELS, 0, true},
     {SECTOR_MODE2, SECTOR_SUBHEADER, true},
     {SECTOR_RAW, MODE1_DATA, true},
     {SECTOR_RAW, MODE2_DATA, true},
     {SECTOR_RAW + Q_SUBCHANNEL, MODE1_DATA, true},
     {SECTOR_RAW + Q_SUBCHANNEL, MODE2_DATA, true},
-    {SECTOR_MODE2 + SUBCHANNELS, SECTOR_SUBHEADER, true},
-    {LARGEST_SECTOR, MODE1_DATA, true},
-    {LARGEST_SECTOR, MODE2_DATA, true},
+    {SECTOR_MODE2 + SECTOR_SUBCHANNELS, SECTOR_SUBHEADER, true},
+    {SECTOR_WITH_SUBCHANNELS, MODE1_DATA, true},
+    {SECTOR_WITH_SUBCHANNELS, MODE2_DATA, true},
 };
 
 uint32_t sector_form_bare_size(uint32_t stored_size)
 {
-    if (stored_size == SECTOR_DATA + SUBCHANNELS || stored_size == SECTOR_MODE2 + SUBCHANNELS)
-        return stored_size - SUBCHANNELS;
+    if (stored_size == SECTOR_DATA + SECTOR_SUBCHANNELS ||
+        stored_size == SECTOR_MODE2 + SECTOR_SUBCHANNELS)
+        return stored_size - SECTOR_SUBCHANNELS;
     return stored_size > SECTOR_RAW ? SECTOR_RAW : stored_size;
 }
 
@@ -46,7 +47,7 @@ bool sector_form_find(const struct source *file, uint64_t start, uint32_t stated
                       struct sector_form *form, struct error *error)
 {
     enum { FIRST = FIRST_VOLUME_SECTOR * SECTOR_DATA, MAGIC_AT = 1 };
-    uint8_t bytes[(FIRST_VOLUME_SECTOR + 1) * LARGEST_SECTOR - FIRST];
+    uint8_t bytes[(FIRST_VOLUME_SECTOR + 1) * SECTOR_WITH_SUBCHANNELS - FIRST];
     struct span got;
     if (!source_peek(file, start + FIRST, bytes, sizeof bytes, &got, error))
         return false;
@@ -56,7 +57,7 @@ bool sector_form_find(const struct source *file, uint64_t start, uint32_t stated
         if (span_matches(got, at + MAGIC_AT, "CD001", 5) && span_has(got, at, SECTOR_DATA))
             return true;
     }
-    if (!source_peek(file, start, bytes, LARGEST_SECTOR + SECTOR_HEADER, &got, error))
+    if (!source_peek(file, start, bytes, SECTOR_WITH_SUBCHANNELS + SECTOR_HEADER, &got, error))
         return false;
     *form = form_without_volume(got, stated_size);
     return true;
@@ -72,7 +73,7 @@ static bool read_selection(const struct source *source, uint64_t at, uint8_t *ou
                            struct error *error)
 {
     const struct selection *self = (const struct selection *)source;
-    uint8_t batch[BATCH_SECTORS * LARGEST_SECTOR];
+    uint8_t batch[BATCH_SECTORS * SECTOR_WITH_SUBCHANNELS];
     while (length) {
         size_t passed = (size_t)(at % self->kept);
         const size_t count =

@@ -2,7 +2,7 @@
 
 #include "archive/disc/ripped.h"
 
-enum { LARGEST_SECTOR = 2448, LAST_ADDRESS = 1 << 24 };
+enum { LAST_ADDRESS = 1 << 24 };
 
 struct swapped {
     struct source source;
@@ -73,7 +73,8 @@ static bool find_form(struct arena *arena, struct laid_track *laid, struct error
     struct track *track = &laid->track;
     const uint32_t least = track->is_audio ? SECTOR_RAW : SECTOR_DATA;
     laid->form.size = track->sector_size;
-    if (track->sector_size > LARGEST_SECTOR || sector_form_bare_size(track->sector_size) < least)
+    if (track->sector_size > SECTOR_WITH_SUBCHANNELS ||
+        sector_form_bare_size(track->sector_size) < least)
         return fail(error, CAUSE_MALFORMED, "track %u claims sectors of %u bytes", track->number,
                     track->sector_size);
     if (!track->is_audio &&

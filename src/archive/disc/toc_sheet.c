@@ -154,7 +154,7 @@ static uint32_t take_mode(struct parser *parser, uint32_t otherwise)
     if (mode)
         advance(parser);
     const bool has_subchannels = take(parser, "RW") || take(parser, "RW_RAW");
-    return mode ? mode->sector_size + (has_subchannels ? RIPPED_SUBCHANNELS : 0) : otherwise;
+    return mode ? mode->sector_size + (has_subchannels ? SECTOR_SUBCHANNELS : 0) : otherwise;
 }
 
 static bool add_piece(struct parser *parser, struct toc_piece piece)
