@@ -82,7 +82,7 @@ struct eden_tree {
     struct folder top; /* holds the root, and is never listed */
     struct folder *root;
     struct stored *loose_source; /* if the source is a loose file */
-    struct members parts;        /* if the source is a cue sheet, the files that it names */
+    struct members parts;        /* if the source is a sheet or one of its files: all of those */
     atomic_uint_least64_t node_count, last_id;
     pthread_mutex_t lock;  /* guards `filled` and `open_files` */
     struct folder *filled; /* the folders whose arenas are in use, newest first */

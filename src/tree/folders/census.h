@@ -7,7 +7,7 @@
 struct counted {
     struct holding holding;            /* with its `sheet` set, for a part */
     const struct container *container; /* NULL if it is none */
-    const struct error *problem;       /* a transient error that kept it from being told */
+    const struct error *problem;       /* what kept its first bytes from being read */
     bool is_private;                   /* it is, or one of the files that it is made of */
     bool is_repeat; /* a part, or a second sheet for one image: its disc is shown by another file */
 };
