@@ -23,8 +23,6 @@ bool mapping_follow(struct span bytes, uint64_t at, struct mapping *mapping)
         .at = (uint32_t)at,
         .rectangle_at = first_frame(bytes, at + MAPPING_RECTANGLES, RECTANGLE_BYTES),
         .clut_at = first_frame(bytes, at + MAPPING_CLUTS, CLUT_BYTES),
-        .is_animated = span_u32(bytes, at + MAPPING_RECTANGLES + 4) > 1 ||
-                       span_u32(bytes, at + MAPPING_CLUTS + 4) > 1,
     };
     if (!mapping->clut_at || mapping->clut_at == mapping->rectangle_at)
         mapping->rectangle_at = 0;

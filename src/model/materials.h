@@ -16,7 +16,6 @@ struct rectangle {
 /* Frame 0 of a material. */
 struct mapping {
     uint32_t at, rectangle_at, clut_at; /* `rectangle_at` is 0 where the mapping leads nowhere */
-    bool is_animated;
     struct rectangle rectangle;
 };
 

@@ -122,7 +122,7 @@ static void bind_materials(struct reading *reading)
     reading->tiles = tiles_read(reading->survey, &reading->bank, &reading->why_no_tile);
     reading->stand_ins = ARENA_NEW(survey->arena, uint32_t, count);
     for (size_t i = 0; survey->mappings && i < count; i++)
-        animated += survey->mappings[i].is_animated;
+        animated += mapping_frame_count(survey->bytes, &survey->mappings[i]) > 1;
     report_layer(reading->report, "texture", BASIS_SOLVED);
     report_count(reading->report, "mappings", count);
     if (animated)
