@@ -181,13 +181,21 @@ struct survey *survey_materials(struct arena *arena, const struct model_format *
     return survey;
 }
 
+/* False without the objects, on which all the rest of a track depends. */
+static bool read_objects_and_roads(struct survey *survey)
+{
+    if (!read_table(survey, PART_OBJECTS, ROOT_OBJECTS, RECORD_OBJECT, &survey->objects))
+        return false;
+    read_roads(survey);
+    return true;
+}
+
 struct survey *survey_roads(struct arena *arena, const struct model_format *format,
                             const struct layout *layout, struct span bytes)
 {
     struct survey *survey = survey_materials(arena, format, layout, bytes);
-    if (format->is_track &&
-        read_table(survey, PART_OBJECTS, ROOT_OBJECTS, RECORD_OBJECT, &survey->objects))
-        read_roads(survey);
+    if (format->is_track)
+        read_objects_and_roads(survey);
     return survey;
 }
 
@@ -195,11 +203,8 @@ struct survey *survey_scene(struct arena *arena, const struct model_format *form
                             const struct layout *layout, struct span bytes)
 {
     struct survey *survey = survey_materials(arena, format, layout, bytes);
-    if (format->is_track) {
-        if (!read_table(survey, PART_OBJECTS, ROOT_OBJECTS, RECORD_OBJECT, &survey->objects))
-            return survey;
-        read_roads(survey);
-    }
+    if (format->is_track && !read_objects_and_roads(survey))
+        return survey;
     if (format_has(format, OBJECT_PROPS))
         read_instance_lists(survey);
     read_runs(survey);
