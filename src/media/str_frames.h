@@ -39,7 +39,7 @@ struct str_sector str_describe(const struct sectors *sectors, const uint8_t *sec
 bool str_frames_gather(struct decode *decode, struct str_sector *sectors, size_t count,
                        struct str_frames *frames, struct error *error);
 
-/* The middle one of values that are not none. Sorts them. */
+/* Of at least one value; the lower middle one if their count is even. Sorts them. */
 uint32_t str_median(uint32_t *values, size_t count);
 
 #endif
