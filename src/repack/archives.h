@@ -19,6 +19,6 @@ bool pak_rewrite(struct arena *arena, const char *name, const struct pak *pak,
 /* `root` is zap_open()'s. */
 bool zap_rewrite(struct arena *arena, const char *name, const struct catalog *root,
                  const struct replacement *replacements, size_t count, const struct source **out,
-                 struct report *report, struct error *error);
+                 struct error *error);
 
 #endif

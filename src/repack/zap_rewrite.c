@@ -109,9 +109,8 @@ static bool move_offsets(const struct rewriting *job, uint8_t *header, struct er
 
 bool zap_rewrite(struct arena *arena, const char *name, const struct catalog *root,
                  const struct replacement *replacements, size_t count, const struct source **out,
-                 struct report *report, struct error *error)
+                 struct error *error)
 {
-    (void)report;
     struct rewriting job = {
         name, zap_source(root), {0}, ARENA_NEW(arena, struct new_entry, count), count};
     if (!source_load(arena, job.file, 0, ZAP_OFFSETS + 4 * (zap_count(root) + 1), &job.header,

@@ -170,8 +170,7 @@ static bool rewrite(const struct finishing *finishing, const struct container_fo
     if (!(contents->form == CONTENTS_PAK
               ? pak_rewrite(arena, place, &contents->pak, replacements, count, &bytes,
                             &edits->report, error)
-              : zap_rewrite(arena, place, contents->catalog, replacements, count, &bytes,
-                            &edits->report, error)))
+              : zap_rewrite(arena, place, contents->catalog, replacements, count, &bytes, error)))
         return false;
     if (!file)
         return add_output(edits, finishing->name, bytes, container->files.folder.node.is_private,
