@@ -147,7 +147,7 @@ bool pak_rewrite_block(struct pak_rewriting *job, const struct replacement *repl
                                 source_of_span(job->arena, (struct span){records, records_size}),
                                 0});
     for (size_t i = 0; i < count; i++) {
-        const size_t index = (uint32_t)replacements[i].place;
+        const size_t index = pak_place_sub_block(replacements[i].place);
         if (index >= own.table.count)
             return fail(error, CAUSE_CHANGED, "%s has changed since it was listed", job->name);
         const struct pak_record *old = &own.table.records[index];

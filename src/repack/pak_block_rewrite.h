@@ -25,7 +25,7 @@ struct block_sizes {
 
 static inline uint32_t replaced_block(const struct replacement *replacement)
 {
-    return (uint32_t)(replacement->place >> 32);
+    return pak_place_block(replacement->place);
 }
 
 static inline void splices_add(struct arena *arena, struct splices *splices, struct splice splice)

@@ -1,5 +1,6 @@
 #include "tree/edits/places.h"
 
+#include "repack/archives.h"
 #include "tree/fill.h"
 
 static const char *join(struct arena *arena, const char *folder, const char *name)
@@ -73,7 +74,7 @@ const char *place_path(struct arena *arena, const struct stored *stored)
 {
     const char *name = stored->name;
     if (stored->folder->archive_file)
-        name = arena_format(arena, "%03u/%02u/raw.bin", (uint32_t)(stored->place >> 32),
-                            (uint32_t)stored->place);
+        name = arena_format(arena, "%03u/%02u/raw.bin", pak_place_block(stored->place),
+                            pak_place_sub_block(stored->place));
     return join(arena, place_path_of_folder(arena, stored->folder), name);
 }
