@@ -78,6 +78,14 @@ bool pcm_of_edit(struct arena *arena, struct edit file, struct pcm *out, struct 
     return false;
 }
 
+struct pcm pcm_describe(const struct sound *sound)
+{
+    return (struct pcm){.frames = (size_t)sound->data->size / 2 / sound->channels,
+                        .rate = sound->rate,
+                        .channels = sound->channels,
+                        .loop = sound->loop};
+}
+
 bool pcm_of_sound(struct arena *arena, const struct sound *sound, struct pcm *out,
                   struct error *error)
 {
@@ -86,11 +94,8 @@ bool pcm_of_sound(struct arena *arena, const struct sound *sound, struct pcm *ou
     if (sound->is_riff)
         return source_load(arena, sound->data, 0, size, &bytes, error) &&
                read_file(arena, source_of_span(arena, bytes), "the stored sound", out, error);
-    *out = (struct pcm){.samples = ARENA_NEW(arena, int16_t, size / 2),
-                        .frames = size / 2 / sound->channels,
-                        .rate = sound->rate,
-                        .channels = sound->channels,
-                        .loop = sound->loop};
+    *out = pcm_describe(sound);
+    out->samples = ARENA_NEW(arena, int16_t, size / 2);
     if (!source_read(sound->data, 0, out->samples, size, error))
         return false;
     for (size_t i = 0; i < size / 2; i++)

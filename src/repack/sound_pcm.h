@@ -22,6 +22,9 @@ static inline bool loop_equals(struct loop a, struct loop b)
 
 bool pcm_of_edit(struct arena *arena, struct edit file, struct pcm *out, struct error *error);
 
+/* All but the samples, of a sound that is no RIFF file. */
+struct pcm pcm_describe(const struct sound *sound);
+
 /* Fails with CAUSE_EDIT for a stored RIFF file that does not read. */
 bool pcm_of_sound(struct arena *arena, const struct sound *sound, struct pcm *out,
                   struct error *error);

@@ -67,10 +67,7 @@ static bool describe_old(const struct sound_job *job, struct pcm *old, struct er
 {
     const struct sound *sound = job->old;
     if (!sound->is_riff) {
-        *old = (struct pcm){.frames = (size_t)sound->data->size / 2 / sound->channels,
-                            .rate = sound->rate,
-                            .channels = sound->channels,
-                            .loop = sound->loop};
+        *old = pcm_describe(sound);
         return true;
     }
     if (pcm_of_sound(job->scratch, sound, old, error))
