@@ -121,19 +121,17 @@ static bool write_disc(const struct finishing *finishing, const struct container
     for (size_t i = 0, next = 0; i < edits->renewal_count; i++)
         if (place_container(edits->renewals[i].stored) == disc)
             edits->renewals[i].bytes = made.files[next++];
-    if (!made.sheet)
-        sheet = file ? with_extension(arena, path, ".iso") : path;
-    if (!file &&
-        (text_compare_folded(with_extension(arena, path, ".cue"), path) == 0) == !made.sheet)
+    const char *proper_path = made.sheet ? sheet : with_extension(arena, path, ".iso");
+    const bool is_called_sheet = text_compare_folded(sheet, path) == 0;
+    if (!file && is_called_sheet != (made.sheet != NULL))
         return fail(error, CAUSE_EDIT, "this disc is written as %s; call it %s",
-                    made.sheet ? "a cue sheet and a bin" : "one image",
-                    with_extension(arena, path, made.sheet ? ".cue" : ".iso"));
+                    made.sheet ? "a cue sheet and a bin" : "one image", proper_path);
     if (file)
         *ARENA_PUSH(arena, edits->moves, edits->move_count) = (struct move){
             arena_format(arena, "%s/", place_path_of_folder(arena, &disc->files.folder)),
-            arena_format(arena, "%s.d/", sheet)};
-    return add_output(edits, file ? sheet : path, made.sheet ? made.sheet : made.image, is_private,
-                      error) &&
+            arena_format(arena, "%s.d/", proper_path)};
+    return add_output(edits, file ? proper_path : path, made.sheet ? made.sheet : made.image,
+                      is_private, error) &&
            (!made.sheet || add_output(edits, image, made.image, is_private, error));
 }
 
