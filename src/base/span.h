@@ -91,6 +91,11 @@ static inline void store_u32(uint8_t *bytes, uint32_t value)
     memcpy(bytes, &stored, sizeof stored);
 }
 
+static inline void store_u32_big(uint8_t *bytes, uint32_t value)
+{
+    store_u32(bytes, __builtin_bswap32(value));
+}
+
 static inline uint8_t span_u8(struct span span, uint64_t at)
 {
     return at < span.size ? span.data[at] : 0;

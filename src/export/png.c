@@ -29,17 +29,12 @@ uint64_t png_stored_size(uint32_t width, uint32_t height, uint32_t channels)
     return file_size(data_size(width, height, channels));
 }
 
-static void store_big(uint8_t *out, uint32_t value)
-{
-    store_u32(out, __builtin_bswap32(value));
-}
-
 /* Frames the `length` bytes at `chunk + 8`, and returns where the next chunk starts. */
 static uint8_t *close_chunk(uint8_t *chunk, const char type[4], size_t length)
 {
-    store_big(chunk, (uint32_t)length);
+    store_u32_big(chunk, (uint32_t)length);
     memcpy(chunk + 4, type, 4);
-    store_big(chunk + 8 + length, libdeflate_crc32(0, chunk + 4, length + 4));
+    store_u32_big(chunk + 8 + length, libdeflate_crc32(0, chunk + 4, length + 4));
     return chunk + CHUNK_OVERHEAD + length;
 }
 
@@ -53,8 +48,8 @@ static void close_file(struct buffer *out, const struct image *image, uint32_t c
     uint8_t *chunk = out->data + out->size;
     memcpy(chunk, SIGNATURE, sizeof SIGNATURE - 1);
     chunk += sizeof SIGNATURE - 1;
-    store_big(chunk + 8, image->width);
-    store_big(chunk + 12, image->height);
+    store_u32_big(chunk + 8, image->width);
+    store_u32_big(chunk + 12, image->height);
     memcpy(chunk + 16, form, sizeof form);
     chunk = close_chunk(chunk, "IHDR", HEADER_BYTES);
     close_chunk(close_chunk(chunk, "IDAT", data_bytes), "IEND", 0);
@@ -82,7 +77,7 @@ static void append_stored(struct buffer *out, const struct image *image)
         row[BLOCK_HEADER] = PNG_FILTER_VALUE_NONE;
         checksum = libdeflate_adler32(checksum, row + BLOCK_HEADER, row_bytes);
     }
-    store_big(row, checksum);
+    store_u32_big(row, checksum);
     close_file(out, image, channels, (size_t)data_size(image->width, image->height, channels));
 }
 

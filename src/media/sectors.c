@@ -3,8 +3,6 @@
 enum { CODING_RESERVED = 0x2A, FILLER_CHANNEL = 255, PARAMETER_RESERVED = 0xC0 };
 enum { STR_FRAME_ID_COPY = 0x16, STR_FRAME_ID = 0x22 };
 enum { TYPE_MDEC = 0x8001, FRAME_ID = 0x3800 };
-/* Windows copies a Form 2 file as raw sectors under a RIFF header. */
-enum { CDXA_HEADER = 44 };
 enum {
     /* As much of a sector as tells what it holds. */
     TELLING_BYTES = SECTOR_HEADER + SECTOR_SUBHEADER + GROUP_BYTES + GROUP_CODES,
@@ -204,8 +202,7 @@ static bool look_past_start(struct search *search, struct error *error)
 bool sectors_find(const struct source *source, struct span head, bool looks_further,
                   struct sectors *sectors, bool *has_video, struct error *error)
 {
-    const uint32_t start =
-        span_matches(head, 0, "RIFF", 4) && span_matches(head, 8, "CDXA", 4) ? CDXA_HEADER : 0;
+    const uint32_t start = has_cdxa_header(head) ? CDXA_HEADER : 0;
     /* One read serves every guess at the first sectors. If it fails, the one that needs it says so.
      */
     uint8_t near[CDXA_HEADER + (NEAR_SECTORS - 1) * SECTOR_RAW + TELLING_BYTES];

@@ -11,6 +11,8 @@ enum { CODING_STEREO = 1, CODING_HALF_RATE = 4, CODING_8_BIT = 0x10 };
 enum { GROUPS = 18, GROUP_BYTES = 128, GROUP_PARAMETERS = 4, GROUP_CODES = 16 };
 /* A video sector starts with a header, and holds one part of a frame. */
 enum { STR_MAGIC = 0x0160, STR_TYPE = 2, STR_PART = 4, STR_PARTS = 6, STR_HEADER_BYTES = 32 };
+/* Windows copies a Form 2 file as raw sectors under a RIFF header. */
+enum { CDXA_HEADER = 44 };
 /* As many as are read at once. */
 enum { BATCH_SECTORS = 16 };
 
@@ -45,6 +47,11 @@ enum sector_content sectors_content(const struct sectors *sectors, const uint8_t
 
 /* Of one of the two copies in a subheader. */
 bool subheader_says_audio(const uint8_t *copy);
+
+static inline bool has_cdxa_header(struct span head)
+{
+    return span_matches(head, 0, "RIFF", 4) && span_matches(head, 8, "CDXA", 4);
+}
 
 static inline bool content_is_video(enum sector_content content)
 {

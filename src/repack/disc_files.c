@@ -1,9 +1,11 @@
 #include "repack/disc_files.h"
 
+#include "media/sectors.h"
+
 #include <inttypes.h>
 
-enum { SUBMODE_AT = SECTOR_HEADER + SECTOR_SUBMODE_AT, SUBHEADER_COPY = SECTOR_SUBHEADER / 2 };
-enum { END_BITS = SUBMODE_END_OF_RECORD | SUBMODE_END_OF_FILE, CDXA_HEADER = 44 };
+enum { SUBMODE_AT = SECTOR_HEADER + SECTOR_SUBMODE_AT };
+enum { END_BITS = SUBMODE_END_OF_RECORD | SUBMODE_END_OF_FILE };
 
 struct file {
     struct disc_editing *editing;
@@ -88,8 +90,7 @@ static bool find_unit(struct file *file, struct error *error)
     struct span head;
     if (!source_peek(file->bytes, 0, bytes, sizeof bytes, &head, error))
         return false;
-    const bool is_riff = span_matches(head, 0, "RIFF", 4) && span_matches(head, 8, "CDXA", 4) &&
-                         file->bytes->size >= CDXA_HEADER;
+    const bool is_riff = has_cdxa_header(head) && file->bytes->size >= CDXA_HEADER;
     if (is_riff)
         file->bytes = source_slice(file->editing->arena, file->bytes, CDXA_HEADER,
                                    file->bytes->size - CDXA_HEADER);
@@ -137,7 +138,7 @@ static bool set_size(struct disc_editing *editing, const struct disc_record *rec
 {
     uint8_t field[8], sector[SECTOR_RAW];
     store_u32(field, size);
-    store_u32(field + 4, __builtin_bswap32(size));
+    store_u32_big(field + 4, size);
     struct new_track *track = track_at(editing, record->place / SECTOR_DATA);
     /* Byte by byte, since a faulty directory may have a record that crosses sectors. */
     for (size_t i = 0; i < sizeof field; i++) {

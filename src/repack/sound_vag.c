@@ -61,11 +61,6 @@ static void fit_loop(struct sound_job *job)
                 job->file.name, old.loop.start, old.loop.end, pcm->loop.start, pcm->loop.end);
 }
 
-static void store_u32_big(uint8_t *bytes, uint64_t value)
-{
-    store_u32(bytes, __builtin_bswap32((uint32_t)value));
-}
-
 /* What follows the played frames, such as a terminator, stays after them. */
 static void resize(struct arena *arena, struct vag *vag, size_t count)
 {
@@ -78,7 +73,7 @@ static void resize(struct arena *arena, struct vag *vag, size_t count)
     vag->bytes = ARENA_NEW(arena, uint8_t, vag->size);
     memcpy(vag->bytes, old.data, min_size(old_end, end));
     memcpy(vag->bytes + end, old.data + old_end, old.size - old_end);
-    store_u32_big(vag->bytes + VAG_SIZE, declared + end - old_end);
+    store_u32_big(vag->bytes + VAG_SIZE, (uint32_t)(declared + end - old_end));
     vag->sides = vag_sides_mono(arena, source_of_span(arena, (struct span){vag->bytes, vag->size}),
                                 (struct span){vag->bytes, VAG_HEADER_BYTES});
 }
