@@ -12,11 +12,6 @@
 typedef struct bytes writer(const struct bundled *files, int count);
 static writer *const writers[] = {write_zip, write_streamed_zip64, write_7z};
 
-static struct bytes noise(uint64_t seed, size_t size)
-{
-    return rng_bytes(&(struct rng){seed}, size);
-}
-
 static struct bytes disc(void)
 {
     return write_disc(&(struct stored_file){"a.dat", noise(1, 200000), false}, 1, DISC_MODE2,

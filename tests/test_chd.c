@@ -11,11 +11,6 @@
 
 enum { SIZE_AT = 32, MAP_AT = 40, METADATA_AT = 48, HUNK_SIZE_AT = 56, FIRST_ENTRY = 124 };
 
-static struct bytes noise(uint64_t seed, size_t size)
-{
-    return rng_bytes(&(struct rng){seed}, size);
-}
-
 static struct bytes data_track(enum disc_form form)
 {
     struct bytes voice = {0};

@@ -5,7 +5,7 @@ DEFINE_TEST(every_sector_size_opens_with_no_cue_sheet)
 {
     for (enum disc_form form = DISC_ISO; form <= DISC_MODE2_2336; form++) {
         open_bytes("image", sample_disc(form, false), NULL);
-        assert_bytes(read_at("CAFé.TXT"), rng_bytes(&(struct rng){1}, 70001));
+        assert_bytes(read_at("CAFé.TXT"), noise(1, 70001));
         assert_string_equal(text_at("many/FILE101"), "101");
     }
 }
@@ -109,7 +109,7 @@ DEFINE_TEST(subchannels_are_left_out_of_every_file)
 {
     open_bytes("image", with_subchannels(sample_disc(DISC_MODE2, false)), NULL);
     assert_bytes(read_at("VOICE.XA"), make_sectors_raw(voice()));
-    assert_bytes(read_at("CAFé.TXT"), rng_bytes(&(struct rng){1}, 70001));
+    assert_bytes(read_at("CAFé.TXT"), noise(1, 70001));
 }
 
 DEFINE_TEST(a_file_that_points_at_music_has_its_samples)

@@ -8,11 +8,6 @@
 
 #define RAW ((size_t)2352)
 
-static struct bytes noise(uint64_t seed, size_t size)
-{
-    return rng_bytes(&(struct rng){seed}, size);
-}
-
 static struct bytes disc_of(enum disc_form form)
 {
     struct bytes voice = {0};

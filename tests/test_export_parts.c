@@ -27,19 +27,11 @@ static struct bytes deflated(const struct image *image)
     return copy;
 }
 
-static uint8_t *noise(struct rng *rng, size_t size)
-{
-    uint8_t *bytes = NEW(uint8_t, size);
-    for (size_t i = 0; i < size; i++)
-        bytes[i] = (uint8_t)rng_next(rng);
-    return bytes;
-}
-
 DEFINE_TEST(deflating_keeps_the_pixels_of_every_format_and_shape)
 {
     static const uint32_t sides[] = {1, 2, 3, 17, 255};
     struct rng rng = {1};
-    const uint8_t *pixels = noise(&rng, (size_t)1024 * 255);
+    const uint8_t *pixels = rng_bytes(&rng, (size_t)1024 * 255).data;
     for (enum pixel_format format = PIXELS_RGBA8; format <= PIXELS_INDEX8; format++)
         for (size_t i = 0; i < 2 * LENGTH_OF(sides) * LENGTH_OF(sides); i++)
             deflated(&(struct image){sides[i % 5], sides[i / 5 % 5], format, pixels, 1024,
@@ -64,8 +56,8 @@ DEFINE_TEST(a_few_recurring_colours_are_left_unfiltered)
     struct rng rng = {1};
     const struct image image = {
         256,           256,
-        PIXELS_INDEX4, noise(&rng, (size_t)128 * 256),
-        128,           .palette = {noise(&rng, PALETTE_BYTES), PALETTE_BYTES}};
+        PIXELS_INDEX4, rng_bytes(&rng, (size_t)128 * 256).data,
+        128,           .palette = {rng_bytes(&rng, PALETTE_BYTES).data, PALETTE_BYTES}};
     assert_true(deflated(&image).size < 256 * 256 * 3 / 2);
 }
 
@@ -91,7 +83,8 @@ DEFINE_TEST(spans_are_drawn_alike_with_and_without_vector_instructions)
         const uint32_t width = (uint32_t)rng_range(&rng, 1 + is_16_bit, 40);
         const uint32_t height = (uint32_t)rng_range(&rng, 1, 40);
         const size_t stride = (size_t)width * (is_16_bit ? 2 : 4);
-        const struct sheet sheet = {noise(&rng, stride * height), stride, width, height, is_16_bit};
+        const struct sheet sheet = {rng_bytes(&rng, stride * height).data, stride, width, height,
+                                    is_16_bit};
         const struct shading shading = {{random_float(&rng), random_float(&rng), 0},
                                         random_plane(&rng),
                                         random_plane(&rng),

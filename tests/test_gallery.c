@@ -116,7 +116,7 @@ DEFINE_TEST(the_walk_is_bounded_and_says_so)
     enum { FILE_BYTES = 100 };
     bytes_save(pak_of_blocks(1), "game/a/found.pak");
     for (int i = 0; i < LIMIT_GALLERY_FILES; i++)
-        bytes_save(rng_bytes(&(struct rng){1}, FILE_BYTES), writer_format("game/big/%d", i));
+        bytes_save(noise(1, FILE_BYTES), writer_format("game/big/%d", i));
     open_path("game", "cache=0");
     node_at("index.html");
     const uint64_t before = bytes_read_so_far();

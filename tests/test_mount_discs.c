@@ -8,11 +8,6 @@
 #include <sndfile.h>
 #include <stdlib.h>
 
-static struct bytes noise(uint64_t seed, size_t size)
-{
-    return rng_bytes(&(struct rng){seed}, size);
-}
-
 static struct bytes data_track(void)
 {
     struct stored_file files[8];

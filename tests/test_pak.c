@@ -7,7 +7,7 @@ enum { SECTOR = 2048 };
 
 static struct bytes filler(size_t length)
 {
-    struct bytes bytes = rng_bytes(&(struct rng){length}, length);
+    struct bytes bytes = noise(length, length);
     for (size_t i = 0; i < length; i++)
         bytes.data[i] = (uint8_t)(0x80 | bytes.data[i] % 4);
     return bytes;
@@ -190,11 +190,8 @@ DEFINE_TEST(what_is_no_archive_is_refused)
     put_zeros(&zeros, 9000);
     for (int i = 0; i < 9000; i++)
         put32(&twos, 2);
-    const struct bytes files[] = {{0},
-                                  zeros,
-                                  twos,
-                                  rng_bytes(&(struct rng){1}, 90000),
-                                  bytes_of_text("PACK of another game")};
+    const struct bytes files[] = {
+        {0}, zeros, twos, noise(1, 90000), bytes_of_text("PACK of another game")};
     for (size_t i = 0; i < LENGTH_OF(files); i++) {
         bytes_save(files[i], "A.PAK");
         assert_int_equal(refusal_of("A.PAK", NULL).status, EDEN_UNSUPPORTED);

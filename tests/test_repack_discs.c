@@ -8,16 +8,6 @@
 
 enum { DATA = 2048, MODE2 = 2336, SUBMODE = 18, END_BITS = 0x81, NAME_AT = 33, FILES = 5 };
 
-static struct bytes noise(uint64_t seed, size_t size)
-{
-    return rng_bytes(&(struct rng){seed}, size);
-}
-
-static struct bytes part_of(struct bytes bytes, size_t at, size_t size)
-{
-    return bytes_of(bytes.data + at, size);
-}
-
 static struct bytes joined(struct bytes first, struct bytes second)
 {
     struct bytes out = part_of(first, 0, first.size);

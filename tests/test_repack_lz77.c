@@ -93,10 +93,10 @@ DEFINE_TEST(no_stream_is_shorter)
 DEFINE_TEST(the_whole_window_is_used_and_no_more)
 {
     for (size_t period = WINDOW - 1; period <= WINDOW + 1; period++) {
-        const struct bytes noise = rng_bytes(&(struct rng){period}, period);
+        const struct bytes pattern = noise(period, period);
         struct bytes plain = {0};
         for (int i = 0; i < 17; i++)
-            put_bytes(&plain, noise);
+            put_bytes(&plain, pattern);
         check_packing(plain);
         assert_int_equal(pack(plain).size < plain.size, period <= WINDOW);
     }

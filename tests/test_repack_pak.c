@@ -49,12 +49,6 @@ static void check_contents(const struct design *design)
     }
 }
 
-static struct bytes part_of(struct bytes bytes, size_t at, size_t length)
-{
-    assert_true(at + length <= bytes.size);
-    return bytes_of(bytes.data + at, length);
-}
-
 DEFINE_TEST(every_form_of_pak_takes_edits_and_their_undoing)
 {
     for (uint64_t seed = 0; seed < 240; seed++) {
@@ -110,8 +104,7 @@ DEFINE_TEST(a_block_that_fits_stays_and_the_others_keep_every_byte)
         const struct bytes pak = even_pak(form);
         open_bytes("a.pak", pak, NULL);
         for (size_t i = 0; i < LENGTH_OF(sizes); i++) {
-            const struct bytes out =
-                edited("001/01/raw.bin", rng_bytes(&(struct rng){1}, sizes[i]));
+            const struct bytes out = edited("001/01/raw.bin", noise(1, sizes[i]));
             assert_int_equal(out.size, pak.size);
             const size_t record = 4 * SECTOR + 24;
             const size_t payload = 5 * (size_t)SECTOR;

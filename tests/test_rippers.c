@@ -9,11 +9,6 @@ enum form { CCD, MDS, TOC, NRG, NRG_TRACK_AT_ONCE, FORMS };
 static const char *const sheet_names[FORMS] = {"a.ccd", "a.mds", "a.toc", "a.nrg", "a.nrg"};
 static const char *const sector_names[FORMS] = {"a.img", "a.mdf", "a.bin"};
 
-static struct bytes noise(uint64_t seed, size_t size)
-{
-    return rng_bytes(&(struct rng){seed}, size);
-}
-
 static struct rip_track music_track(int number, int gap)
 {
     return (struct rip_track){noise((uint64_t)number, 5 * RAW), .is_audio = true, .gap = gap};

@@ -87,7 +87,7 @@ static const char *names_of_tracks(const size_t *sizes, int count)
 {
     struct bytes payloads[8] = {bytes_of_text("lead")};
     for (int i = 0; i < count; i++)
-        payloads[i + 1] = write_envelope(0, 16, rng_bytes(&(struct rng){1}, sizes[i]));
+        payloads[i + 1] = write_envelope(0, 16, noise(1, sizes[i]));
     open_bytes("A.PAK", write_simple_pak(payloads, count + 1, 20), NULL);
     return names_at("000") + strlen("00_data ");
 }

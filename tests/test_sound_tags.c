@@ -107,7 +107,7 @@ DEFINE_TEST(a_cue_sheet_names_its_tracks_in_any_encoding)
 {
     static const char *const forms[][3] = {
         {"", "Été", "Ía"}, {"\xEF\xBB\xBF", "Été", "Ía"}, {"", "\xC9t\xE9", "\xCD\x61"}};
-    bytes_save(rng_bytes(&(struct rng){1}, (size_t)3 * 2352), "a.bin");
+    bytes_save(noise(1, (size_t)3 * 2352), "a.bin");
     for (size_t i = 0; i < LENGTH_OF(forms); i++) {
         const char *sheet = writer_format(
             "%sTITLE \"%s\"\r\nperformer %s \r\nFILE \"a.bin\" BINARY\r\n"

@@ -254,7 +254,7 @@ DEFINE_TEST(streams_are_found_after_blank_or_odd_sectors)
     }
     static const size_t counts[] = {1, 2, 9, 145, 150, 700};
     for (size_t i = 0; i < LENGTH_OF(counts); i++) {
-        struct bytes lead = rng_bytes(&(struct rng){i + 1}, i % 2 ? 2048 : 0);
+        struct bytes lead = noise(i + 1, i % 2 ? 2048 : 0);
         put_zeros(&lead, counts[i] * 2352 - lead.size);
         const struct bytes mode2 = after(bytes_of(lead.data, counts[i] * MODE2), movie);
         struct bytes copied = bytes_of("RIFF....CDXAfmt ", 16);
@@ -325,7 +325,7 @@ DEFINE_TEST(other_files_are_only_sampled)
         struct bytes zeros = {0};
         put_zeros(&zeros, 4000 * sizes[i]);
         bytes_save(zeros, "game/BLANK");
-        bytes_save(rng_bytes(&(struct rng){1}, zeros.size), "game/NOISE");
+        bytes_save(noise(1, zeros.size), "game/NOISE");
         const uint64_t start = bytes_read_so_far();
         open_path("game", NULL);
         assert_string_equal(names_at(""), "BLANK NOISE ");

@@ -76,7 +76,7 @@ static void assert_wheels_are_stood(void)
 DEFINE_TEST(a_layout_that_explains_little_of_a_scene_says_so)
 {
     write_random(VR2_CAR, 0);
-    put_bytes(&written.model, rng_bytes(&(struct rng){1}, 10 * written.model.size));
+    put_bytes(&written.model, noise(1, 10 * written.model.size));
     assert_verdict(ADMITTED, "explains only");
 }
 

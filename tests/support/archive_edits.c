@@ -2,7 +2,7 @@
 
 struct bytes filler(size_t size)
 {
-    return rng_bytes(&(struct rng){size}, size);
+    return noise(size, size);
 }
 
 struct bytes random_content(struct rng *rng, int least)

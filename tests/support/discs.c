@@ -14,7 +14,7 @@ struct bytes voice(void)
 
 struct bytes sample_disc(enum disc_form form, bool joliet)
 {
-    struct stored_file files[102] = {{"Caf\xE9.txt", rng_bytes(&(struct rng){1}, 70001), false},
+    struct stored_file files[102] = {{"Caf\xE9.txt", noise(1, 70001), false},
                                      {"voice.xa", voice(), true}};
     for (int i = 2; i < 102; i++)
         files[i] = (struct stored_file){writer_format("many/file%03d.", i),
@@ -24,7 +24,7 @@ struct bytes sample_disc(enum disc_form form, bool joliet)
 
 struct bytes music(size_t sectors)
 {
-    return rng_bytes(&(struct rng){2}, sectors * RAW);
+    return noise(2, sectors * RAW);
 }
 
 void assert_track(const char *path, size_t first_sector, size_t sectors)

@@ -60,3 +60,9 @@ struct repack_result repack(const char *out, const struct edited_file *files, in
         fail_msg("%s is refused: %s", out, result.error.text);
     return result;
 }
+
+struct bytes part_of(struct bytes bytes, size_t at, size_t length)
+{
+    assert_true(at + length <= bytes.size);
+    return bytes_of(bytes.data + at, length);
+}

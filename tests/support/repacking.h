@@ -21,4 +21,7 @@ struct repack_result try_repack(const char *out, const struct edited_file *files
 /* The same, but it must succeed. */
 struct repack_result repack(const char *out, const struct edited_file *files, int count);
 
+/* A copy. The part must lie within `bytes`. */
+struct bytes part_of(struct bytes bytes, size_t at, size_t length);
+
 #endif

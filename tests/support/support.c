@@ -182,6 +182,11 @@ struct picture decode_png(struct bytes png)
     return (struct picture){image.width, image.height, pixels};
 }
 
+struct bytes noise(uint64_t seed, size_t size)
+{
+    return rng_bytes(&(struct rng){seed}, size);
+}
+
 struct bytes pak_of_blocks(int count)
 {
     struct block_design *blocks = NEW(struct block_design, count);

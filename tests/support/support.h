@@ -54,6 +54,8 @@ struct picture {
 
 struct picture decode_png(struct bytes png);
 
+struct bytes noise(uint64_t seed, size_t size);
+
 /* Each block is one sector, with one sub-block that holds "lead". */
 struct bytes pak_of_blocks(int count);
 
