@@ -37,12 +37,6 @@ static struct bytes sample_chd(const char *codecs)
     return write_chd(tracks, LENGTH_OF(tracks), (struct chd_design){codecs, 8, .tag = "CHT2"});
 }
 
-static void set_big(struct bytes chd, size_t at, size_t width, uint64_t value)
-{
-    for (; width--; value >>= 8)
-        chd.data[at + width] = (uint8_t)value;
-}
-
 static size_t find(struct bytes chd, const void *part, size_t length)
 {
     const uint8_t *found = memmem(chd.data, chd.size, part, length);
@@ -59,8 +53,8 @@ static struct bytes with_text(struct bytes chd, const char *text, const char *re
 
 static struct bytes with_field(size_t at, size_t width, uint64_t value)
 {
-    const struct bytes chd = sample_chd("cdzl");
-    set_big(chd, at, width, value);
+    struct bytes chd = sample_chd("cdzl");
+    set_big(&chd, at, width, value);
     return chd;
 }
 

@@ -141,6 +141,17 @@ uint32_t get32(struct bytes bytes, size_t at)
     return value;
 }
 
+void set_big(struct bytes *out, size_t at, size_t width, uint64_t value)
+{
+    for (; width--; value >>= 8)
+        out->data[at + width] = (uint8_t)value;
+}
+
+void put_big(struct bytes *out, size_t width, uint64_t value)
+{
+    set_big(out, put_zeros(out, width), width, value);
+}
+
 struct bytes bytes_of(const void *data, size_t length)
 {
     struct bytes out = {0};

@@ -40,6 +40,10 @@ void set32(struct bytes *out, size_t at, int64_t value);
 void set_float(struct bytes *out, size_t at, double value);
 uint32_t get32(struct bytes bytes, size_t at);
 
+/* Big-endian. */
+void set_big(struct bytes *out, size_t at, size_t width, uint64_t value);
+void put_big(struct bytes *out, size_t width, uint64_t value);
+
 struct bytes bytes_of(const void *data, size_t length);
 struct bytes bytes_of_text(const char *text);
 

@@ -6,16 +6,9 @@
 enum { HEADER = 124, MAP_AT = 40, METADATA_AT = 48, LENGTH_BITS = 22, COPY_BITS = 17 };
 enum { STORED = 4, COPY = 5, SHORT_RUN = 7, LONG_RUN = 8, SAME_COPY = 9, NEXT_COPY = 10 };
 
-static void put_big(struct bytes *out, size_t width, uint64_t value)
-{
-    while (width--)
-        put8(out, (uint8_t)(value >> 8 * width));
-}
-
 static void point_to_end(struct bytes *out, size_t field)
 {
-    for (size_t i = 0; i < 8; i++)
-        out->data[field + i] = (uint8_t)((uint64_t)out->size >> 8 * (7 - i));
+    set_big(out, field, 8, out->size);
 }
 
 static uint16_t crc16(struct bytes bytes)

@@ -140,9 +140,7 @@ static struct bytes pack_cd_hunk(const char *codec, struct bytes frames)
         const struct bytes packed = (is(codec, "cdlz")   ? as_lzma
                                      : is(codec, "cdzs") ? as_zstd
                                                          : deflated)(sectors);
-        struct bit_stream length = {0};
-        put_bits(&length, frames.size < 65536 ? 16 : 24, packed.size);
-        put_bytes(&out, length.bytes);
+        put_big(&out, frames.size < 65536 ? 2 : 3, packed.size);
         put_bytes(&out, packed);
     }
     put_bytes(&out, (is(codec, "cdzs") ? as_zstd : deflated)(subcode));

@@ -236,16 +236,10 @@ struct ripped write_toc(const struct rip *rip, const char *stored_name)
     return out;
 }
 
-static void put_big(struct bytes *out, int width, int64_t value)
-{
-    for (int i = width - 1; i >= 0; i--)
-        put8(out, (int64_t)((uint64_t)value >> 8 * i & 255));
-}
-
 static void put_chunk(struct bytes *out, const char *name, struct bytes content)
 {
     put_text(out, name);
-    put_big(out, 4, (int64_t)content.size);
+    put_big(out, 4, content.size);
     put_bytes(out, content);
 }
 
@@ -258,9 +252,9 @@ static int nrg_mode(const struct rip *rip, int index)
 
 static void put_cue(struct bytes *out, const struct rip *rip, int track, int index, int address)
 {
-    put_big(out, 4, 0x01000000 | track << 16 | index << 8);
+    put_big(out, 4, (uint32_t)(0x01000000 | track << 16 | index << 8));
     if (!rip->is_old) {
-        put_big(out, 4, address);
+        put_big(out, 4, (uint32_t)address);
         return;
     }
     put8(out, 0);
@@ -270,7 +264,7 @@ static void put_cue(struct bytes *out, const struct rip *rip, int track, int ind
 static void put_disc_at_once(struct bytes *out, struct bytes *chunks, const struct rip *rip,
                              int first)
 {
-    const int width = rip->is_old ? 4 : 8;
+    const size_t width = rip->is_old ? 4 : 8;
     struct bytes cues = {0};
     struct bytes table = {0};
     put_zeros(&table, 20);
@@ -282,11 +276,11 @@ static void put_disc_at_once(struct bytes *out, struct bytes *chunks, const stru
         put_cue(&cues, rip, bcd(i + 1), 0, rip_address(rip, i) - gap);
         put_cue(&cues, rip, bcd(i + 1), 1, rip_address(rip, i));
         put_zeros(&table, 12);
-        put_big(&table, 2, stored_size(rip, i));
-        put_big(&table, 4, nrg_mode(rip, i) << 24 | 1);
-        put_big(&table, width, (int64_t)out->size);
+        put_big(&table, 2, (uint16_t)stored_size(rip, i));
+        put_big(&table, 4, (uint32_t)nrg_mode(rip, i) << 24 | 1);
+        put_big(&table, width, out->size);
         put_big(&table, width, put_track(out, rip, i, rip->omits_gaps ? 0 : gap, false));
-        put_big(&table, width, (int64_t)out->size);
+        put_big(&table, width, out->size);
     }
     put_cue(&cues, rip, 0xAA, 1, lead_out(rip, first));
     put_chunk(chunks, rip->is_old ? "CUES" : "CUEX", cues);
@@ -296,14 +290,14 @@ static void put_disc_at_once(struct bytes *out, struct bytes *chunks, const stru
 static void put_track_at_once(struct bytes *out, struct bytes *chunks, const struct rip *rip,
                               int first)
 {
-    const int width = rip->is_old ? 4 : 8;
+    const size_t width = rip->is_old ? 4 : 8;
     struct bytes table = {0};
     for (int i = first; i < session_end(rip, first); i++) {
         const uint32_t start = put_track(out, rip, i, 0, false);
         put_big(&table, width, start);
-        put_big(&table, width, (int64_t)out->size - start);
-        put_big(&table, 4, nrg_mode(rip, i));
-        put_big(&table, 4, rip_address(rip, i) - (i - first) * PREGAP);
+        put_big(&table, width, out->size - start);
+        put_big(&table, 4, (uint32_t)nrg_mode(rip, i));
+        put_big(&table, 4, (uint32_t)(rip_address(rip, i) - (i - first) * PREGAP));
         put_big(&table, width, 0);
     }
     put_chunk(chunks, rip->is_old ? "ETNF" : "ETN2", table);
