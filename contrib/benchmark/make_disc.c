@@ -75,8 +75,7 @@ int main(int argc, char **argv)
         bytes_of_text("FILE \"game.bin\" BINARY\nTRACK 01 MODE2/2352\nINDEX 01 00:00:00\n");
     for (size_t i = 0; i < MUSIC_TRACKS; i++) {
         const size_t at = image.size / RAW;
-        put_text(&sheet, writer_format("TRACK %02zu AUDIO\nINDEX 01 %02zu:%02zu:%02zu\n", i + 2,
-                                       at / 4500, at / 75 % 60, at % 75));
+        put_text(&sheet, writer_format("TRACK %02zu AUDIO\nINDEX 01 %s\n", i + 2, sheet_time(at)));
         put_bytes(&image, music(&rng, (DISC_SECTORS - at) / (MUSIC_TRACKS - i)));
     }
     bytes_save(image, writer_format("%s/game.bin", argv[1]));

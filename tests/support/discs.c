@@ -41,11 +41,6 @@ void open_sheet(const char *text)
     open_bytes("game.cue", bytes_of_text(text), NULL);
 }
 
-const char *sheet_time(size_t sectors)
-{
-    return writer_format("%02zu:%02zu:%02zu", sectors / 4500, sectors / 75 % 60, sectors % 75);
-}
-
 struct bytes with_subchannels(struct bytes sectors)
 {
     struct bytes out = {0};

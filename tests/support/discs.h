@@ -3,6 +3,7 @@
 #define SUPPORT_DISCS_H
 
 #include "support/support.h"
+#include "writer/sectors.h"
 
 #define RAW ((size_t)2352)
 #define DATA_ROWS "TRACK 01 MODE2/2352\nINDEX 01 0:0:0\n"
@@ -19,7 +20,6 @@ void assert_track(const char *path, size_t first_sector, size_t sectors);
 
 /* As game.cue. */
 void open_sheet(const char *text);
-const char *sheet_time(size_t sectors);
 
 struct bytes with_subchannels(struct bytes sectors);
 

@@ -1,5 +1,7 @@
 #include "writer/rippers.h"
 
+#include "writer/sectors.h"
+
 #include <string.h>
 
 enum { RAW = 2352, SUBCHANNELS = 96, PREGAP = 150 };
@@ -205,11 +207,6 @@ struct ripped write_mds(const struct rip *rip, const char *stored_name)
     return out;
 }
 
-static const char *toc_time(int sectors)
-{
-    return writer_format("%02d:%02d:%02d", sectors / 4500, sectors / 75 % 60, sectors % 75);
-}
-
 struct ripped write_toc(const struct rip *rip, const char *stored_name)
 {
     struct ripped out = {.sheet = bytes_of_text("CD_ROM_XA\n")};
@@ -224,13 +221,13 @@ struct ripped write_toc(const struct rip *rip, const char *stored_name)
         put_text(&out.sheet, writer_format("\n// Track %d\nTRACK %s%s\nNO COPY\n", i + 1, mode,
                                            rip->has_subchannels ? " RW_RAW" : ""));
         if (track->gap > gap)
-            put_text(&out.sheet, writer_format("PREGAP %s\n", toc_time(track->gap)));
+            put_text(&out.sheet, writer_format("PREGAP %s\n", sheet_time((size_t)track->gap)));
         put_text(&out.sheet,
                  writer_format("%s \"%s\" #%zu %s%s\n", is_samples ? "FILE" : "DATAFILE",
                                stored_name, out.sectors.size, is_samples ? "0 " : "",
-                               toc_time(gap + length_of(rip, i))));
+                               sheet_time((size_t)gap + track->sectors.size / RAW)));
         if (gap)
-            put_text(&out.sheet, writer_format("START %s\n", toc_time(gap)));
+            put_text(&out.sheet, writer_format("START %s\n", sheet_time((size_t)gap)));
         put_track(&out.sectors, rip, i, gap, true);
     }
     return out;

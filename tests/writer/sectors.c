@@ -84,6 +84,11 @@ void master_sectors(struct bytes raw)
     }
 }
 
+const char *sheet_time(size_t sectors)
+{
+    return writer_format("%02zu:%02zu:%02zu", sectors / 4500, sectors / 75 % 60, sectors % 75);
+}
+
 static size_t size_of(enum ecm_type type)
 {
     return type == PLAIN ? 1 : type == MODE1 ? RAW : MODE2;

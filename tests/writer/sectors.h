@@ -7,6 +7,9 @@
 /* In place, by each sector's mode and submode. The first is sector 0 of a disc. */
 void master_sectors(struct bytes raw);
 
+/* As minutes, seconds and frames, such as "00:02:00". */
+const char *sheet_time(size_t sectors);
+
 /* Whether a raw sector's sync bytes and parity are those that its contents call for. */
 bool has_right_parity(const uint8_t *sector);
 
