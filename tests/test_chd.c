@@ -11,11 +11,6 @@
 
 enum { SIZE_AT = 32, MAP_AT = 40, METADATA_AT = 48, HUNK_SIZE_AT = 56, FIRST_ENTRY = 124 };
 
-static struct bytes noise(uint64_t seed, size_t size)
-{
-    return rng_bytes(&(struct rng){seed}, size);
-}
-
 static struct bytes data_track(enum disc_form form)
 {
     struct bytes voice = {0};
@@ -42,12 +37,6 @@ static struct bytes sample_chd(const char *codecs)
     return write_chd(tracks, LENGTH_OF(tracks), (struct chd_design){codecs, 8, .tag = "CHT2"});
 }
 
-static void set_big(struct bytes chd, size_t at, size_t width, uint64_t value)
-{
-    for (; width--; value >>= 8)
-        chd.data[at + width] = (uint8_t)value;
-}
-
 static size_t find(struct bytes chd, const void *part, size_t length)
 {
     const uint8_t *found = memmem(chd.data, chd.size, part, length);
@@ -64,8 +53,8 @@ static struct bytes with_text(struct bytes chd, const char *text, const char *re
 
 static struct bytes with_field(size_t at, size_t width, uint64_t value)
 {
-    const struct bytes chd = sample_chd("cdzl");
-    set_big(chd, at, width, value);
+    struct bytes chd = sample_chd("cdzl");
+    set_big(&chd, at, width, value);
     return chd;
 }
 
