@@ -143,3 +143,12 @@ struct folder *folder_refresh(struct folder *folder, struct error *error)
     }
     return folder_latest(folder);
 }
+
+struct folder *folder_refresh_whole(struct folder *folder, struct error *error)
+{
+    folder = folder_refresh(folder, error);
+    if (!folder || !folder->gap)
+        return folder;
+    *error = *folder->gap;
+    return NULL;
+}

@@ -14,4 +14,7 @@ struct folder *folder_latest(const struct folder *folder);
 /* The newest filling, after a new attempt at any gaps. NULL on a transient error. */
 struct folder *folder_refresh(struct folder *folder, struct error *error);
 
+/* The same, but NULL also while a gap remains, with its cause. */
+struct folder *folder_refresh_whole(struct folder *folder, struct error *error);
+
 #endif

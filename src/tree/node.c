@@ -143,5 +143,5 @@ void folder_note_gap(struct folder *folder, const struct error *error)
     if (error->cause == CAUSE_MEMORY)
         arena_abandon(&folder->arena, error);
     if (!folder->gap_count++)
-        folder->gap = memcpy(ARENA_NEW(&folder->arena, struct error, 1), error, sizeof *error);
+        folder->gap = arena_copy_error(&folder->arena, error);
 }

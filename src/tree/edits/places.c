@@ -39,11 +39,9 @@ bool place_find(struct arena *arena, struct eden_tree *tree, const char *path,
             *node = NULL;
             break;
         }
-        const struct folder *folder = folder_refresh((struct folder *)*node, error);
         /* An edit of what could not be listed would be lost in silence. */
-        if (folder && folder->gap)
-            *error = *folder->gap;
-        if (!folder || folder->gap)
+        const struct folder *folder = folder_refresh_whole((struct folder *)*node, error);
+        if (!folder)
             return false;
         *node = find_name(arena, folder, &name);
         *bare_path = join(arena, *bare_path, name);

@@ -104,7 +104,7 @@ struct counted *census_take(struct arena *arena, const struct members *members, 
             struct error error;
             if (is_readable(&members->items[i]) && rank_of(&members->items[i]) == rank &&
                 !item->is_repeat && !look_at(&census, item, &error))
-                item->problem = memcpy(ARENA_NEW(arena, struct error, 1), &error, sizeof error);
+                item->problem = arena_copy_error(arena, &error);
         }
     }
     return census.items;

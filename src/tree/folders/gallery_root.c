@@ -112,10 +112,8 @@ static bool enter(struct arena *arena, struct walk *walk, struct visit visit,
         add_entry(walk, visit, exhibit, "folder");
         return true;
     }
-    const struct folder *folder = folder_refresh((struct folder *)exhibit->node, error);
-    if (folder && folder->gap)
-        *error = *folder->gap;
-    if (!folder || folder->gap)
+    const struct folder *folder = folder_refresh_whole((struct folder *)exhibit->node, error);
+    if (!folder)
         return false;
     if (folder->has_failed) {
         add_entry(walk, visit, exhibit, "folder");

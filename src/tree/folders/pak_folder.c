@@ -190,8 +190,7 @@ static void add_block(struct folder *folder, struct archive_info *info, uint32_t
     self->block =
         (struct block){.number = number, .long_records = info->pak->record_size == PAK_LONG_RECORD};
     if (!is_readable || !probe_block(folder, info, &self->block, &table, &error)) {
-        self->problem = ARENA_NEW(arena, struct error, 1);
-        *self->problem = error;
+        self->problem = arena_copy_error(arena, &error);
         self->block.count = 0;
         self->folder.node.is_gap = error_is_transient(&error);
     }
