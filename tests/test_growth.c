@@ -90,6 +90,7 @@ DEFINE_TEST(sheets_with_foreign_names_do_not_scan_the_folder)
         assert_true(exists("é0.cue.d"));
         costs[round] = comparisons;
     }
+    assert_true(costs[0] > 0);
     assert_in_range(costs[1], costs[0], 6 * costs[0]);
 }
 
