@@ -148,7 +148,7 @@ static void *read_at_random(void *context)
 DEFINE_TEST(readers_at_random_offsets_get_the_same_bytes_as_one_in_order)
 {
     struct reading *reading = NEW(struct reading, 1);
-    assert_int_equal(run("make_demo game").status, 0);
+    make_demo();
     open_path("game", NULL);
     remember_files(reading, "");
     static const char *const budgets[] = {"cache=1M", "cache=16M"};

@@ -10,12 +10,6 @@
 
 #define CAR "PC/rootcars.pak.d/001/02"
 
-static void need_demo(void)
-{
-    need_fuse();
-    assert_int_equal(run("make_demo game").status, 0);
-}
-
 static void assert_refused(const char *command, int status, const char *says)
 {
     const struct command_result result = run("%s", command);

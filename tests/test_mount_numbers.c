@@ -9,12 +9,6 @@
 #define CARS "game/PC/rootcars.pak"
 #define SPELLINGS "{001,001_Comet_GT}/{02,02_car_high}"
 
-static void need_demo(void)
-{
-    need_fuse();
-    assert_int_equal(run("make_demo game").status, 0);
-}
-
 DEFINE_TEST(every_way_of_copying_a_number_gives_its_files)
 {
     need_demo();

@@ -5,11 +5,6 @@
 
 #include <zlib.h>
 
-static void make_demo(void)
-{
-    assert_int_equal(run("make_demo game").status, 0);
-}
-
 static struct bytes two_part_pak(void)
 {
     return write_simple_pak((const struct bytes[]){bytes_of_text("one"), bytes_of_text("two")}, 2,

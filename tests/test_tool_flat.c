@@ -18,11 +18,6 @@ static const char *extracted_by(const char *arguments)
     return result.out;
 }
 
-static void make_demo(void)
-{
-    assert_int_equal(run("make_demo game").status, 0);
-}
-
 /* Each holds its own path. */
 static void save_files(const char *const *paths, size_t count)
 {

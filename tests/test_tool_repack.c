@@ -56,7 +56,7 @@ DEFINE_TEST(a_source_may_be_renamed_and_moved_after_it_is_extracted)
 DEFINE_TEST(an_edit_goes_by_its_number_whatever_its_label)
 {
     static const char *const folders[] = {"001/00", "001_Old_Name/00_x"};
-    assert_int_equal(run("make_demo game").status, 0);
+    make_demo();
     for (size_t i = 0; i < LENGTH_OF(folders); i++) {
         bytes_save(bytes_of_text("new lead"), writer_format("%zu/%s/RAW.BIN", i, folders[i]));
         assert_contains(run("edentool repack " CARS " %zu %zu.PAK", i, i).out, "with 1 edit.");

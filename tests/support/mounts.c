@@ -23,6 +23,12 @@ int unmount_and_tear_down(void **state)
     return test_tear_down(state);
 }
 
+void need_demo(void)
+{
+    need_fuse();
+    make_demo();
+}
+
 void need_mock_disk(const char *kind)
 {
     need_fuse();

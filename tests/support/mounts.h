@@ -7,6 +7,9 @@
 /* Makes both mount points. Skips the test where there is no FUSE, unless CI is set. */
 void need_fuse(void);
 
+/* Also writes the demo game. */
+void need_demo(void);
+
 /* Also mounts the folder "backing" on "disk". `kind` is "plain" or "fat". */
 void need_mock_disk(const char *kind);
 

@@ -232,6 +232,11 @@ struct command_result run(const char *format, ...)
                                    (const char *)load_file(".err").data};
 }
 
+void make_demo(void)
+{
+    assert_int_equal(run("make_demo game").status, 0);
+}
+
 void check_bytes(struct bytes got, struct bytes wanted, const char *file, int line)
 {
     size_t same = 0;

@@ -69,6 +69,9 @@ struct command_result {
 /* Runs a shell command in which the built programs are on the path. */
 struct command_result run(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Writes the demo game as the folder "game". */
+void make_demo(void);
+
 void check_bytes(struct bytes got, struct bytes wanted, const char *file, int line);
 void check_contains(const char *text, const char *part, bool wanted, const char *file, int line);
 #define assert_bytes(got, wanted) check_bytes(got, wanted, __FILE__, __LINE__)
