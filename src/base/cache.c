@@ -139,6 +139,20 @@ size_t cache_unclaimed(const struct cache *cache)
     return atomic_load(&cache->unclaimed);
 }
 
+void cache_set_aside(struct cache *cache, size_t bytes)
+{
+    pthread_mutex_lock(&cache->lock);
+    cache->used += bytes;
+    trim_and_unlock(cache, cache->budget, NULL);
+}
+
+void cache_give_back(struct cache *cache, size_t bytes)
+{
+    pthread_mutex_lock(&cache->lock);
+    cache->used -= bytes;
+    pthread_mutex_unlock(&cache->lock);
+}
+
 void cache_trim(struct cache *cache, size_t bytes)
 {
     pthread_mutex_lock(&cache->lock);

@@ -61,6 +61,10 @@ bool cache_holds(struct cache *cache, const struct cache_slot *slot);
 void cache_mark_unclaimed(struct cache *cache, struct cache_slot *slot);
 size_t cache_unclaimed(const struct cache *cache);
 
+/* Counts memory that is in use elsewhere against the budget, until it is given back. */
+void cache_set_aside(struct cache *cache, size_t bytes);
+void cache_give_back(struct cache *cache, size_t bytes);
+
 /* Evicts the oldest until no more than `bytes` are held, or all that is left is pinned. */
 void cache_trim(struct cache *cache, size_t bytes);
 

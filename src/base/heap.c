@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { BYTES_BETWEEN_LOOKS = 1 << 20, LEAST_SLACK = 12 << 20, BUDGET_FOR_SLACK = 7 };
+enum { BYTES_BETWEEN_LOOKS = 1 << 20, LEAST_SLACK = 8 << 20, BUDGET_FOR_SLACK = 7 };
 
 /* This changes no byte, so neither a refusal nor a race with the heap's growth matters. */
 void heap_note_allocated(void *block, size_t size)
@@ -51,7 +51,8 @@ void heap_note_freed(struct heap_watch *watch, size_t bytes, size_t used, size_t
     atomic_store(&watch->freed, 0);
     size_t resident = resident_bytes();
     size_t other = atomic_load(&watch->other);
-    if (resident > other + max_size(used, budget) + LEAST_SLACK + budget / BUDGET_FOR_SLACK) {
+    if (resident >
+        other + max_size(used, budget) + max_size(LEAST_SLACK, budget / BUDGET_FOR_SLACK)) {
 #ifdef __GLIBC__
         malloc_trim(0);
 #endif

@@ -13,9 +13,14 @@ enum { MOST_WORKERS = 3 };
 /* With less, files would be evicted before they are read. */
 enum { LEAST_BUDGET = 12 << 20 };
 
+/* What a worker takes while it decodes a track. No reader asked for that, so it comes out of the
+ * cache's budget, of which all workers together take a quarter at most. */
+enum { WORKING_BYTES = 16 << 20, BUDGET_FOR_WORKING = 4 };
+
 struct worker {
     struct work_ahead *ahead;
     pthread_t thread;
+    size_t working_bytes;
     struct folder *stretch; /* NULL once a reader has caught up, and decodes it alone */
 };
 
@@ -127,6 +132,15 @@ static bool list(struct folder *folder, void *context)
     return folder_ensure_filled(folder, &error);
 }
 
+static void visit_within_budget(struct worker *worker, struct folder *stretch,
+                                folder_visitor *visit)
+{
+    struct cache *cache = worker->ahead->cache;
+    cache_set_aside(cache, worker->working_bytes);
+    stretch_visit(stretch, visit, worker);
+    cache_give_back(cache, worker->working_bytes);
+}
+
 /* An archive's first model takes as long as many others, and no second core can help with it. So
  * that is begun early, while the readers have other work. Called with the lock held. */
 static void scout(struct worker *worker)
@@ -139,7 +153,7 @@ static void scout(struct worker *worker)
     pthread_mutex_unlock(&ahead->lock);
     struct folder *first = stretch_of_next_archive(from);
     if (first)
-        stretch_visit(first, list, NULL);
+        visit_within_budget(worker, first, list);
     pthread_mutex_lock(&ahead->lock);
 }
 
@@ -161,7 +175,7 @@ static void take_stretch(struct worker *worker)
     ahead->last_taken = worker->stretch = next;
     pthread_mutex_unlock(&ahead->lock);
     if (next)
-        stretch_visit(next, prepare, worker);
+        visit_within_budget(worker, next, prepare);
     pthread_mutex_lock(&ahead->lock);
     worker->stretch = NULL;
 }
@@ -196,6 +210,8 @@ static void start_workers(struct work_ahead *ahead)
     for (; ahead->started < wanted; ahead->started++) {
         struct worker *worker = &ahead->workers[ahead->started];
         worker->ahead = ahead;
+        worker->working_bytes =
+            min_size(WORKING_BYTES, ahead->cache->budget / BUDGET_FOR_WORKING / wanted);
         if (pthread_create(&worker->thread, NULL, work, worker) != 0)
             break;
     }
