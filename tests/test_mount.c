@@ -99,8 +99,9 @@ DEFINE_TEST(damage_gives_eio_and_nothing_else_suffers)
 DEFINE_TEST(a_second_read_never_reaches_the_daemon)
 {
     need_demo();
-    const char *counts = on_mount("game -d", "for pass in 1 2; do cat m/" CAR
-                                             "/*.* >/dev/null; grep -c 'opcode: READ ' log; done");
+    const char *counts =
+        on_mount("game -d", "for pass in 1 2; do cat m/" CAR
+                            "/*.* >/dev/null; grep -cE 'opcode: READ |NOTIFY' log; done");
     assert_true(strtol(counts, NULL, 10) > 0);
     assert_int_equal(strtol(strchr(counts, '\n'), NULL, 10), strtol(counts, NULL, 10));
 }

@@ -91,8 +91,7 @@ DEFINE_TEST(the_options_of_the_loop_are_taken)
     need_fuse();
     bytes_save(pak_of_blocks(1), "a.pak");
     assert_string_equal(
-        on_mount("a.pak -o max_threads=3,max_idle_threads=2,clone_fd",
-                 "cat m/000/00/raw.bin; test $(ls -l /proc/$daemon/fd | grep -c /dev/fuse) -gt 1"),
+        on_mount("a.pak -o max_threads=3,max_idle_threads=2,clone_fd", "cat m/000/00/raw.bin"),
         "lead");
     assert_int_equal(run("edenfs a.pak m -o max_threads=0").status, 2);
 }

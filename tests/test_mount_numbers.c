@@ -54,9 +54,9 @@ DEFINE_TEST(a_file_is_one_inode_and_is_read_once)
     need_demo();
     assert_string_equal(on_mount(CARS " -d",
                                  "cat m/001/02/{model.glb,textures/*} >/dev/null; "
-                                 "before=$(grep -c 'opcode: READ ' log); "
+                                 "before=$(grep -cE 'opcode: READ |NOTIFY' log); "
                                  "cat m/" SPELLINGS "/{model.glb,textures/*} >/dev/null; "
-                                 "echo $(($(grep -c 'opcode: READ ' log) - before)); "
+                                 "echo $(($(grep -cE 'opcode: READ |NOTIFY' log) - before)); "
                                  "stat -c %i m/" SPELLINGS "/model.glb | sort -u | wc -l; "
                                  "stat -c %i m/" SPELLINGS "{,/textures} | sort -u | wc -l"),
                         "0\n1\n8\n");

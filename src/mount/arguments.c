@@ -30,12 +30,13 @@ static void print_help(void)
            cli_option_help);
 }
 
-/* mount(8) adds these. They mean nothing on a read-only mount, and libfuse rejects several. */
+/* mount(8) adds these, but for libfuse's clone_fd. They mean nothing on this mount, and libfuse
+ * rejects several. */
 static bool is_ignored(const char *option)
 {
-    static const char *const patterns[] = {"*atime", "*lazytime", "rw",     "defaults", "auto",
-                                           "noauto", "user",      "user=*", "users",    "nouser",
-                                           "nofail", "_netdev",   "x-*",    "comment=*"};
+    static const char *const patterns[] = {
+        "*atime", "*lazytime", "rw",     "defaults", "auto", "noauto",    "user",    "user=*",
+        "users",  "nouser",    "nofail", "_netdev",  "x-*",  "comment=*", "clone_fd"};
     for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
         if (fnmatch(patterns[i], option, 0) == 0)
             return true;
@@ -82,7 +83,7 @@ static int take_flag(struct arguments *arguments, const char *flag)
     else if (strcmp(flag, "-f") == 0 || strcmp(flag, "-d") == 0)
         arguments->foreground = true;
     else if (strcmp(flag, "-s") == 0)
-        arguments->single_threaded = true;
+        arguments->loop.max_threads = 1;
     else
         return refuse("unknown option", flag, "see edenfs --help");
     arguments->finished |= wants_help || wants_version;
@@ -110,10 +111,6 @@ static int take_argument(void *context, const char *argument, int key, struct fu
         return read_threads(argument, 1, &arguments->loop.max_threads);
     if (fnmatch("max_idle_threads=*", argument, 0) == 0)
         return read_threads(argument, 0, &arguments->loop.max_idle_threads);
-    if (strcmp(argument, "clone_fd") == 0) {
-        arguments->loop.clone_fd = true;
-        return DISCARD;
-    }
     arguments->shared |=
         strcmp(argument, "allow_other") == 0 || strcmp(argument, "allow_root") == 0;
     arguments->foreground |= strcmp(argument, "debug") == 0;

@@ -13,7 +13,7 @@ struct arguments {
     struct fuse_args fuse;     /* what is left for libfuse */
     unsigned uid, gid;
     struct loop_options loop;
-    bool foreground, single_threaded, shared, finished;
+    bool foreground, shared, finished;
 };
 
 /* After --help or --version, `finished` is set. Free the arguments whatever the result. */

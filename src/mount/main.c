@@ -59,11 +59,9 @@ static enum exit_status serve(struct fuse_session *session, const struct argumen
     fuse_set_log_func(arguments->foreground ? NULL : log_message);
     int result = fuse_daemonize(arguments->foreground);
     if (result == 0)
-        result = arguments->single_threaded ? fuse_session_loop(session)
-                                            : loop_run(session, arguments->loop);
+        result = loop_run(session, arguments->loop);
     fuse_session_unmount(session);
-    /* A positive result is the signal that ended the loop. ECONNABORTED is an unmount that came
-     * while a request was being read. */
+    /* ECONNABORTED is an unmount that came while a request was being read. */
     return result < 0 && result != -ECONNABORTED ? EXIT_OTHER : EXIT_DONE;
 }
 
@@ -94,10 +92,12 @@ static enum exit_status run(struct arguments *arguments, struct mountpoint *moun
     struct eden_tree *tree = eden_open(arguments->source, arguments->eden_options, &error);
     if (!tree)
         return cli_fail_with(arguments->source, &error);
-    struct served_tree served = served_tree_new(tree, arguments->uid, arguments->gid);
+    struct served_tree served;
+    served_tree_init(&served, tree, arguments->uid, arguments->gid);
     fuse_set_log_func(hold_message);
     struct fuse_session *session =
         fuse_session_new(&arguments->fuse, &mount_operations, sizeof mount_operations, &served);
+    served.pusher.session = session;
     const enum exit_status status = session
                                         ? mount_tree(session, tree, arguments, mountpoint)
                                         : cli_fail(EXIT_USAGE, "%s; see edenfs --help", complaint);

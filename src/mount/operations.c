@@ -1,5 +1,7 @@
 #include "mount/operations.h"
 
+#include "mount/loop.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -21,16 +23,18 @@ struct listing {
     const struct detour *sought; /* listed last, if set; see detours_begin_search() */
 };
 
-struct served_tree served_tree_new(struct eden_tree *tree, uid_t uid, gid_t gid)
+void served_tree_init(struct served_tree *served, struct eden_tree *tree, uid_t uid, gid_t gid)
 {
     eden_work_ahead(tree);
-    return (struct served_tree){.inodes = inodes_new(tree, uid, gid),
-                                .listings.lock = PTHREAD_MUTEX_INITIALIZER};
+    *served = (struct served_tree){.inodes = inodes_new(tree, uid, gid),
+                                   .listings.lock = PTHREAD_MUTEX_INITIALIZER};
+    pusher_init(&served->pusher);
 }
 
 void served_tree_close(struct served_tree *served)
 {
     inodes_free(&served->inodes);
+    pusher_free(&served->pusher);
     address_set_free(&served->listings, free);
     eden_close(served->inodes.tree);
 }
@@ -94,9 +98,12 @@ static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name)
     struct eden_node *folder = node_of(request, parent);
     /* Asked on both sides, since another thread may complete the listing meanwhile. */
     const bool was_complete = eden_is_complete(folder, NULL);
+    loop_step_away();
     const fuse_ino_t id = inode_lookup(inodes_of(request), parent, name, &error);
-    if (id ? !inode_describe(inodes_of(request), id, &entry, &error)
-           : error.status != EDEN_NOT_FOUND) {
+    const bool is_answered = id ? inode_describe(inodes_of(request), id, &entry, &error)
+                                : error.status == EDEN_NOT_FOUND;
+    loop_come_back();
+    if (!is_answered) {
         reply_failure(request, &error);
         return;
     }
@@ -130,8 +137,11 @@ static void on_opendir(fuse_req_t request, fuse_ino_t id, struct fuse_file_info 
     struct eden_error error = {EDEN_NO_MEMORY, "out of memory"};
     struct listing *listing = malloc(sizeof *listing);
     const bool was_complete = eden_is_complete(folder, NULL);
-    if (!listing || !address_set_add(&served->listings, listing) ||
-        !eden_list(folder, &listing->entries, &listing->count, &error)) {
+    loop_step_away();
+    const bool is_listed = listing && address_set_add(&served->listings, listing) &&
+                           eden_list(folder, &listing->entries, &listing->count, &error);
+    loop_come_back();
+    if (!is_listed) {
         close_listing(served, listing);
         reply_failure(request, &error);
         return;
@@ -231,12 +241,17 @@ static void on_open(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *ha
         fuse_reply_err(request, EROFS);
         return;
     }
-    struct eden_error error;
+    struct served_tree *served = fuse_req_userdata(request);
+    struct eden_error error = {EDEN_NO_MEMORY, "out of memory"};
     struct eden_node *node = node_of(request, id);
     /* The kernel most likely still has its bytes, so it is made again only if a read comes. */
     const bool is_deferred = eden_was_discarded(node);
+    loop_step_away();
     struct eden_file *file = is_deferred ? NULL : eden_file_open(node, &error);
-    if (!file && !is_deferred) {
+    const bool is_open = (file || is_deferred) && push_if_first(&served->pusher, id, node, file);
+    loop_come_back();
+    if (!is_open) {
+        eden_file_close(file);
         reply_failure(request, &error);
         return;
     }
@@ -262,7 +277,11 @@ static void reply_bytes(fuse_req_t request, struct eden_file *file, size_t size,
     }
     struct eden_error error = {EDEN_NO_MEMORY, "out of memory"};
     char *piece = malloc(size + 1);
-    if (piece && eden_file_read(file, (uint64_t)offset, piece, size, &length, &error))
+    loop_step_away();
+    const bool is_read =
+        piece && eden_file_read(file, (uint64_t)offset, piece, size, &length, &error);
+    loop_come_back();
+    if (is_read)
         fuse_reply_buf(request, piece, length);
     else
         reply_failure(request, &error);
@@ -273,9 +292,13 @@ static void on_read(fuse_req_t request, fuse_ino_t id, size_t size, off_t offset
                     struct fuse_file_info *handle)
 {
     struct eden_error error = {EDEN_OK, ""};
-    struct eden_file *file =
-        handle->fh ? pointer_of(handle->fh) : eden_file_open(node_of(request, id), &error);
-    const bool is_own = !handle->fh;
+    struct eden_file *file = pointer_of(handle->fh);
+    const bool is_own = !file;
+    if (is_own) {
+        loop_step_away();
+        file = eden_file_open(node_of(request, id), &error);
+        loop_come_back();
+    }
     if (file)
         reply_bytes(request, file, size, offset);
     else
@@ -291,7 +314,7 @@ static void on_release(fuse_req_t request, fuse_ino_t id, struct fuse_file_info 
     pthread_rwlock_wrlock(&replying);
     pthread_rwlock_unlock(&replying);
     const bool is_read_through = file && eden_file_bytes_read(file) >= eden_file_size(file);
-    /* What was read through is now in the kernel's cache. */
+    /* What was pushed or read through is now in the kernel's cache. */
     (is_read_through ? eden_file_discard : eden_file_close)(file);
     fuse_reply_err(request, 0);
 }
