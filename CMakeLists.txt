@@ -19,7 +19,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 # Fused multiplication would make models differ from one processor to the next.
-add_compile_options(-Wall -Wextra -Wconversion -ffp-contract=off -fno-math-errno
+add_compile_options(-Wall -Wextra -Wconversion -ffp-contract=off -fno-math-errno -fno-trapping-math
                     $<$<BOOL:${EDEN_WERROR}>:-Werror>)
 if(EDEN_SANITIZE)
     string(REPLACE undefined undefined,float-cast-overflow EDEN_SANITIZE ${EDEN_SANITIZE})
@@ -30,15 +30,11 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(DECODING REQUIRED IMPORTED_TARGET libpng libdeflate jansson libcjson
-                  libarchive liblzma libzstd flac sndfile samplerate)
+                  liblzma libzstd flac samplerate)
+# These two bring twenty more, so they are loaded only when a source needs them.
+pkg_check_modules(ON_DEMAND REQUIRED IMPORTED_TARGET libarchive sndfile)
 pkg_check_modules(TOOL REQUIRED IMPORTED_TARGET jansson zlib)
 pkg_check_modules(FUSE IMPORTED_TARGET fuse3>=3.10)
-# From 3.12, libfuse stops at ten threads unless a program uses its newer interface.
-if(FUSE_VERSION VERSION_LESS 3.12)
-    set(EDEN_FUSE_API 35)
-else()
-    set(EDEN_FUSE_API 312)
-endif()
 
 add_subdirectory(src)
 enable_testing()

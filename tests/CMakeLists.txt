@@ -2,7 +2,7 @@
 file(GLOB writer_sources CONFIGURE_DEPENDS writer/*.c)
 add_library(writer STATIC ${writer_sources})
 target_include_directories(writer PUBLIC .)
-target_link_libraries(writer PUBLIC PkgConfig::TOOL PkgConfig::DECODING m)
+target_link_libraries(writer PUBLIC PkgConfig::TOOL PkgConfig::DECODING PkgConfig::ON_DEMAND m)
 
 file(GLOB target_sources CONFIGURE_DEPENDS fuzz/targets*.c)
 add_library(targets STATIC ${target_sources} fuzz/walk.c)
@@ -34,7 +34,9 @@ target_link_libraries(support PUBLIC targets PkgConfig::CMOCKA)
 
 if(FUSE_FOUND)
     add_executable(mock_disk mock/mock_disk.c)
-    target_compile_definitions(mock_disk PRIVATE FUSE_USE_VERSION=${EDEN_FUSE_API})
+    # From 3.12, libfuse stops at ten threads unless a program uses its newer interface.
+    target_compile_definitions(mock_disk PRIVATE
+        FUSE_USE_VERSION=$<IF:$<VERSION_LESS:${FUSE_VERSION},3.12>,35,312>)
     target_link_libraries(mock_disk PRIVATE PkgConfig::FUSE)
 endif()
 

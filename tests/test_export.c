@@ -1,5 +1,5 @@
 /* The conventions of OBJ, MTL, GLB and previews, and the options that bear on them. */
-#include "export/number.h"
+#include "export/number_lines.h"
 #include "support/obj.h"
 #include "writer/models.h"
 
@@ -13,11 +13,25 @@ static struct design open_model(enum model_kind kind, const char *options)
     return design;
 }
 
+/* At a place in a batch that varies, since vector instructions leave the last few to a plain loop.
+ */
 static const char *written(double value)
 {
-    char *text = NEW(char, NUMBER_ROOM + 1);
-    *number_write(text, value) = '\0';
-    return text;
+    static size_t calls;
+    const size_t count = 1 + calls++ % 40;
+    double values[MOST_LINE_VALUES];
+    char text[MOST_LINE_VALUES * NUMBER_ROOM];
+    char plain[sizeof text];
+    for (size_t i = 0; i < count; i++)
+        values[i] = value;
+    const struct number_lines lines = {"v", values, count, 1};
+    *number_lines_write(text, lines) = '\0';
+    *number_lines_write_plainly(plain, lines) = '\0';
+    assert_string_equal(text, plain);
+    const int length = (int)strcspn(text, "\n");
+    assert_int_equal(strlen(text), count * (size_t)(length + 1));
+    assert_memory_equal(text, "v ", 2);
+    return writer_format("%.*s", length - 2, text + 2);
 }
 
 DEFINE_TEST(numbers_are_short_and_exact_enough)
@@ -36,7 +50,12 @@ DEFINE_TEST(numbers_are_short_and_exact_enough)
                  {1.25e-7, "0.000000125"},
                  {1e15, "1000000000000000"},
                  {100000000, "100000000"},
-                 {10.0625, "10.0625"}};
+                 {10.0625, "10.0625"},
+                 {-0.00012345678, "-0.0001234568"},
+                 {0.099999999, "0.1"},
+                 {999999.99, "1000000"},
+                 {-9999999.7, "-10000000"},
+                 {1234567.4, "1234567"}};
     for (size_t i = 0; i < LENGTH_OF(cases); i++)
         assert_string_equal(written(cases[i].value), cases[i].text);
     struct rng rng = {1};
@@ -72,14 +91,18 @@ DEFINE_TEST(exact_numbers_give_back_any_float)
     }
 }
 
-DEFINE_TEST(digits_keep_their_order_and_their_text)
+DEFINE_TEST(whole_numbers_read_as_printf_gives_them)
 {
     char text[NUMBER_ROOM];
-    for (unsigned value = 1; value < DIGITS_LIMIT; value += 1 + value / 500) {
-        *number_write_digits(text, number_digits(value)) = '\0';
+    enum { COUNT = 1234567 };
+    struct numeral *numerals = numerals_new(COUNT);
+    for (unsigned value = COUNT; value-- > 0; value -= value / 500) {
+        *numeral_write(text, &numerals[value]) = '\0';
         assert_string_equal(text, writer_format("%u", value));
-        assert_true(number_digits(value - 1) < number_digits(value));
+        *number_write_whole(text, 1001 * (uint64_t)value) = '\0';
+        assert_string_equal(text, writer_format("%llu", 1001ULL * value));
     }
+    free(numerals);
 }
 
 DEFINE_TEST(cars_stand_upright_and_face_outward_whichever_way_they_are_stored)
@@ -178,7 +201,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(numbers_are_short_and_exact_enough),
         TEST(exact_numbers_give_back_any_float),
-        TEST(digits_keep_their_order_and_their_text),
+        TEST(whole_numbers_read_as_printf_gives_them),
         TEST(cars_stand_upright_and_face_outward_whichever_way_they_are_stored),
         TEST(up_and_scale_move_the_obj),
         TEST(bad_options_are_refused_by_name),

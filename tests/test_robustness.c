@@ -3,14 +3,18 @@
 #include "fuzz/targets.h"
 #include "support/support.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* The allocation that fails, counting from 1; 0 for none. */
-static size_t countdown;
+static atomic_size_t countdown;
 
 static bool must_fail(void)
 {
-    return countdown && --countdown == 0;
+    size_t left = countdown;
+    while (left && !atomic_compare_exchange_weak(&countdown, &left, left - 1))
+        continue;
+    return left == 1;
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's --wrap sets

@@ -27,6 +27,9 @@ foreach(folder site-functions vendor-completions)
     install(FILES ${contrib}/completions/_edenfs DESTINATION ${data}/zsh/${folder})
 endforeach()
 
+# dpkg-shlibdeps finds neither libraries that are loaded on demand, nor fusermount3.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libarchive13, libsndfile1")
+
 if(TARGET edenfs)
     install(TARGETS edenfs)
     # Beside edenfs, so that it also runs from the build folder.
@@ -37,8 +40,7 @@ if(TARGET edenfs)
     install(FILES ${contrib}/desktop/edenfs.xml DESTINATION ${data}/mime/packages)
     configure_file(${contrib}/packaging/update-databases.cmake.in update-databases.cmake @ONLY)
     install(SCRIPT ${PROJECT_BINARY_DIR}/update-databases.cmake)
-    # The libraries are found by dpkg-shlibdeps; fusermount3 is a program.
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS fuse3)
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", fuse3")
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "xdg-utils, libnotify-bin")
 endif()
 

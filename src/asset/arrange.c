@@ -10,7 +10,7 @@ static struct triangle *sort_by(const struct scene_builder *builder, struct aren
     const size_t count = draft->triangle_count;
     const size_t keys = draft->object_count * of_object + draft->material_count * of_material;
     uint32_t *starts = ARENA_NEW(builder->scratch, uint32_t, keys + 1);
-    struct triangle *out = ARENA_NEW(arena, struct triangle, count);
+    struct triangle *out = ARENA_ROOM(arena, struct triangle, count);
     for (size_t i = 0; i < count; i++)
         starts[in[i].object * of_object + in[i].material * of_material + 1]++;
     for (size_t key = 0; key < keys; key++)
@@ -61,13 +61,41 @@ static void gather_materials(const struct scene_builder *builder, struct scene *
     }
 }
 
+/* A corner belongs to one object. There is no branch on whether it is new, which is hard to guess.
+ */
+static void gather_corners(const struct scene_builder *builder, struct scene *scene)
+{
+    const struct scene *draft = &builder->draft;
+    uint32_t *numbers = ARENA_NEW(builder->scratch, uint32_t, draft->corner_count); /* from 1 */
+    uint32_t *order = ARENA_ROOM(builder->scratch, uint32_t, draft->corner_count + 1);
+    uint32_t count = 0;
+    for (struct scene_object *object = scene->objects;
+         object < scene->objects + scene->object_count; object++) {
+        object->first_corner = count;
+        for (size_t i = object->first; i < object->first + object->count; i++) {
+            for (size_t k = 0; k < 3; k++) {
+                const uint32_t corner = scene->triangles[i].corners[k];
+                const uint32_t is_new = !numbers[corner];
+                order[count] = corner;
+                count += is_new;
+                numbers[corner] += count & (0 - is_new);
+                scene->triangles[i].corners[k] = numbers[corner] - 1;
+            }
+        }
+        object->corner_count = count - object->first_corner;
+    }
+    scene->corners = ARENA_ROOM(builder->arena, struct corner, count);
+    scene->corner_count = count;
+    for (size_t i = 0; i < count; i++)
+        scene->corners[i] = draft->corners[order[i]];
+}
+
 const struct scene *scene_arrange(struct arena *arena, struct arena *scratch,
                                   const struct scene *scene)
 {
     struct scene_builder builder = {.arena = arena, .scratch = scratch, .draft = *scene};
     struct scene *draft = &builder.draft;
-    draft->triangles = memcpy(ARENA_NEW(scratch, struct triangle, scene->triangle_count),
-                              scene->triangles, scene->triangle_count * sizeof *scene->triangles);
+    draft->triangles = ARENA_COPY(scratch, scene->triangles, scene->triangle_count);
     draft->material_count = 0;
     for (size_t i = 0; i < scene->material_count; i++)
         *ARENA_PUSH(scratch, draft->materials, draft->material_count) = scene->materials[i];
@@ -77,5 +105,6 @@ const struct scene *scene_arrange(struct arena *arena, struct arena *scratch,
     arranged->triangles = sort_triangles(&builder);
     gather_objects(&builder, arranged);
     gather_materials(&builder, arranged);
+    gather_corners(&builder, arranged);
     return arranged;
 }

@@ -1,42 +1,22 @@
 #include "asset/image.h"
 
+#include "asset/nibbles.h"
+
 static void read_palette(struct span palette, uint8_t stp_alpha, uint32_t *colours, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         colours[i] = psx_colour(span_u16(palette, 2 * i), stp_alpha);
 }
 
-static uint8_t nibble(const uint8_t *row, size_t x)
-{
-    return row[x / 2] >> (x % 2 * 4) & 15;
-}
-
 uint8_t image_index_at(const struct image *page, uint32_t x, uint32_t y)
 {
-    return x < page->width && y < page->height ? nibble(page->pixels + y * page->stride, x) : 0;
+    return x < page->width && y < page->height ? nibble_at(page->pixels + y * page->stride, x) : 0;
 }
 
 uint32_t image_channels(const struct image *image)
 {
     const bool indexed = image->format == PIXELS_INDEX4 || image->format == PIXELS_INDEX8;
     return indexed && !image->palette.size ? 1 : 4;
-}
-
-/* Colours `count` nibbles of a row, from number `x` on. */
-static void colour_nibbles(const uint8_t *restrict row, size_t x, size_t count,
-                           const uint32_t *restrict colours, uint8_t *restrict out)
-{
-    const size_t end = x + count;
-    if (x % 2 && count) {
-        store_u32(out, colours[nibble(row, x++)]);
-        out += 4;
-    }
-    for (; x + 1 < end; x += 2, out += 8) {
-        store_u32(out, colours[row[x / 2] & 15]);
-        store_u32(out + 4, colours[row[x / 2] >> 4]);
-    }
-    if (x < end)
-        store_u32(out, colours[nibble(row, x)]);
 }
 
 static void render_greys(const uint8_t *restrict in, size_t width, uint8_t *restrict out)
@@ -46,7 +26,7 @@ static void render_greys(const uint8_t *restrict in, size_t width, uint8_t *rest
         out[2 * i + 1] = (uint8_t)((in[i] >> 4) * GREY_STEP);
     }
     if (width % 2)
-        out[width - 1] = (uint8_t)(nibble(in, width - 1) * GREY_STEP);
+        out[width - 1] = (uint8_t)(nibble_at(in, width - 1) * GREY_STEP);
 }
 
 static void render_row(const struct image *image, const uint32_t *colours,
@@ -80,7 +60,7 @@ static void render_row(const struct image *image, const uint32_t *colours,
         if (image_channels(image) == 1)
             render_greys(in, width, out);
         else
-            colour_nibbles(in, 0, width, colours, out);
+            nibbles_colour(in, 0, width, colours, out);
         break;
     }
 }
@@ -115,7 +95,7 @@ static void draw_run(const struct tile *tile, const uint32_t colours[16], uint32
     const size_t inside =
         x < page->width && y < page->height ? min_size(count, page->width - x) : 0;
     if (inside)
-        colour_nibbles(page->pixels + y * page->stride, x, inside, colours, out);
+        nibbles_colour(page->pixels + y * page->stride, x, inside, colours, out);
     for (size_t i = inside; i < count; i++)
         store_u32(out + 4 * i, colours[0]);
     for (uint32_t i = 0; tile->upper_layer && i < count; i++, out += 4)
@@ -210,24 +190,37 @@ static uint64_t squeeze_marks(uint32_t bytes)
     return bytes * 0x01041040U >> 24;
 }
 
-/* A byte for each mark comes first, since the compiler can do those many at a time. */
+/* Adds `count` marks, up to PAGE_SIDE, from column `x` on. A byte for each mark comes first, since
+ * the compiler can do those many at a time. */
+static void mark_run(const uint8_t *texels, bool is_16_bit, size_t count, uint64_t *row, size_t x)
+{
+    const size_t shift = 2 * (x % MARKS_A_WORD);
+    uint8_t marks[PAGE_SIDE + MARKS_A_WORD];
+    uint8_t any = 0;
+    if (is_16_bit)
+        for (size_t i = 0; i < count; i++)
+            any |= marks[i] = load_u16(texels + 2 * i) < STP_BIT;
+    else
+        for (size_t i = 0; i < count; i++)
+            any |= marks[i] = mark_of_alpha((uint8_t)(load_u32(texels + 4 * i) >> 24));
+    memset(marks + count, 0, MARKS_A_WORD);
+    for (size_t first = 0; any && first < count; first += MARKS_A_WORD) {
+        uint64_t *const words = row + (x + first) / MARKS_A_WORD;
+        uint64_t word = 0;
+        for (size_t i = 0; i < MARKS_A_WORD; i += 4)
+            word |= squeeze_marks(load_u32(marks + first + i)) << 2 * i;
+        words[0] |= word << shift;
+        if (shift && word >> (64 - shift))
+            words[1] |= word >> (64 - shift);
+    }
+}
+
 static void mark_pc_row(const struct image *image, const uint8_t *in, uint64_t *row)
 {
-    for (size_t x = 0; x < image->width; x += PAGE_SIDE) {
-        const size_t count = min_size(PAGE_SIDE, image->width - x);
-        uint8_t marks[PAGE_SIDE] = {0};
-        uint8_t any = 0;
-        if (image->format == PIXELS_RGBA8)
-            for (size_t i = 0; i < count; i++)
-                any |= marks[i] = mark_of_alpha(in[4 * (x + i) + 3]);
-        else
-            for (size_t i = 0; i < count; i++)
-                any |= marks[i] = in[2 * (x + i) + 1] < STP_BIT >> 8;
-        for (size_t first = 0; any && first < count; first += MARKS_A_WORD)
-            for (size_t i = 0; i < MARKS_A_WORD; i += 4)
-                row[(x + first) / MARKS_A_WORD] |= squeeze_marks(load_u32(marks + first + i))
-                                                   << 2 * i;
-    }
+    const bool is_16_bit = image->format != PIXELS_RGBA8;
+    for (size_t x = 0; x < image->width; x += PAGE_SIDE)
+        mark_run(in + x * (is_16_bit ? 2 : 4), is_16_bit, min_size(PAGE_SIDE, image->width - x),
+                 row, x);
 }
 
 static void mark_tile(const struct tile *tile, uint64_t *rows, size_t stride)
@@ -243,10 +236,7 @@ static void mark_tile(const struct tile *tile, uint64_t *rows, size_t stride)
             uint8_t texels[4 * PAGE_SIDE];
             const uint32_t count = run_length(tile, column);
             draw_run(tile, colours, column, y, count, texels);
-            for (size_t i = 0, at = tile->atlas_x + column; i < count; i++, at++)
-                if (texels[4 * i + 3] != OPAQUE)
-                    row[at / MARKS_A_WORD] |= (uint64_t)mark_of_alpha(texels[4 * i + 3])
-                                              << 2 * (at % MARKS_A_WORD);
+            mark_run(texels, false, count, row, tile->atlas_x + column);
         }
     }
 }

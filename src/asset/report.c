@@ -13,7 +13,7 @@ void report_problem(struct report *report, enum cause cause, const char *format,
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    const struct problem problem = {cause, arena_format(report->arena, "%s", text)};
+    const struct problem problem = {cause, arena_copy_text(report->arena, text)};
     *ARENA_PUSH(report->arena, report->problems, report->problem_count) = problem;
 }
 
@@ -24,7 +24,7 @@ void report_note(struct report *report, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    const char *note = arena_format(report->arena, "%s", text);
+    const char *note = arena_copy_text(report->arena, text);
     *ARENA_PUSH(report->arena, report->notes, report->note_count) = note;
 }
 
@@ -52,7 +52,7 @@ void report_count(struct report *report, const char *name, uint64_t number)
 
 void report_text(struct report *report, const char *name, const char *text)
 {
-    const char *kept = arena_format(report->arena, "%s", text);
+    const char *kept = arena_copy_text(report->arena, text);
     find_fact(report, name)->text = kept;
 }
 

@@ -24,11 +24,13 @@ enum { HAS_NORMALS = 1, HAS_COLOURS = 2, HAS_SURFACES = 4, IS_INSTANCE = 8 };
 /* An object is in one layer at most. */
 enum { IS_ROAD = 16, IS_SCENERY = 32, IS_PROP = 64, IS_SPRITE = 128, IS_OVERLAY = 256 };
 
-/* Once the scene is arranged, its triangles are `count` from `first`, grouped by material. */
+/* Once the scene is arranged, its triangles are `count` from `first`, grouped by material, and its
+ * corners are `corner_count` from `first_corner`, in order of first use. */
 struct scene_object {
     const char *name;
     uint32_t traits;
     size_t first, count;
+    uint32_t first_corner, corner_count;
     struct pose
         pose; /* already applied to its positions; only an instance's is more than a shift */
     uint32_t own_offset; /* from an instance's indices in `positions` to those in `own_positions` */
@@ -69,6 +71,17 @@ static inline struct vec3 scene_point(const struct scene *scene, const struct tr
                                       size_t corner)
 {
     return scene->positions[scene->corners[triangle->corners[corner]].position];
+}
+
+/* In an arranged scene: the end of the object's triangles that have the material of `first`. */
+static inline size_t scene_end_of_group(const struct scene *scene,
+                                        const struct scene_object *object, size_t first)
+{
+    size_t end = first;
+    while (end < object->first + object->count &&
+           scene->triangles[end].material == scene->triangles[first].material)
+        end++;
+    return end;
 }
 
 /* Where a corner lies before its object's pose. */

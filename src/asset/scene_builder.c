@@ -19,9 +19,9 @@ void builder_expect(struct scene_builder *builder, size_t positions, size_t corn
     builder->position_room = min_size(positions, MOST_EXPECTED);
     builder->corner_room = min_size(corners, MOST_EXPECTED);
     builder->triangle_room = min_size(triangles, MOST_EXPECTED);
-    draft->positions = ARENA_NEW(builder->scratch, struct vec3, builder->position_room);
-    draft->corners = ARENA_NEW(builder->scratch, struct corner, builder->corner_room);
-    draft->triangles = ARENA_NEW(builder->scratch, struct triangle, builder->triangle_room);
+    draft->positions = ARENA_ROOM(builder->scratch, struct vec3, builder->position_room);
+    draft->corners = ARENA_ROOM(builder->scratch, struct corner, builder->corner_room);
+    draft->triangles = ARENA_ROOM(builder->scratch, struct triangle, builder->triangle_room);
 }
 
 /* For a full array. Its room never passes the limit, so that only this has to check it. */
@@ -30,7 +30,7 @@ static void *enlarge(const struct scene_builder *builder, const void *items, siz
 {
     const size_t count = next_index(builder, *room, limit, what);
     *room = min_size(max_size(2 * count, FIRST_ROOM), limit);
-    void *larger = arena_array(builder->scratch, *room, size);
+    void *larger = arena_room(builder->scratch, *room, size);
     return count ? memcpy(larger, items, count * size) : larger;
 }
 
@@ -38,7 +38,7 @@ uint32_t builder_object(struct scene_builder *builder, const char *name, uint32_
 {
     struct scene *draft = &builder->draft;
     builder->object = next_index(builder, draft->object_count, LIMIT_RECORDS, "objects in a scene");
-    const struct scene_object object = {.name = arena_format(builder->arena, "%s", name),
+    const struct scene_object object = {.name = arena_copy_text(builder->arena, name),
                                         .traits = traits,
                                         .pose = pose_of_shift((struct vec3){0})};
     *ARENA_PUSH(builder->scratch, draft->objects, draft->object_count) = object;
@@ -116,7 +116,7 @@ uint32_t builder_corner(struct scene_builder *builder, struct corner corner)
 uint32_t builder_texture(struct scene_builder *builder, struct texture texture)
 {
     struct scene *draft = &builder->draft;
-    texture.name = arena_format(builder->arena, "%s", texture.name);
+    texture.name = arena_copy_text(builder->arena, texture.name);
     *ARENA_PUSH(builder->scratch, draft->textures, draft->texture_count) = texture;
     return (uint32_t)draft->texture_count - 1;
 }
@@ -129,7 +129,7 @@ uint32_t builder_material(struct scene_builder *builder, struct material materia
             return i;
     const uint32_t index =
         next_index(builder, draft->material_count, LIMIT_MATERIALS, "materials in a scene");
-    material.name = arena_format(builder->arena, "%s", material.name);
+    material.name = arena_copy_text(builder->arena, material.name);
     *ARENA_PUSH(builder->scratch, draft->materials, draft->material_count) = material;
     return index;
 }
@@ -258,9 +258,18 @@ static void supply_missing_normals(struct scene_builder *builder, struct scene *
     }
 }
 
-static void *keep(struct arena *arena, const void *items, size_t count, size_t size)
+static void keep_arrays(const struct scene_builder *builder, struct scene *scene)
 {
-    return count ? memcpy(arena_array(arena, count, size), items, count * size) : NULL;
+    struct arena *arena = builder->arena;
+    struct arena *from = builder->scratch;
+    scene->positions = ARENA_MOVE(arena, from, scene->positions, scene->position_count);
+    scene->own_positions = ARENA_MOVE(arena, from, scene->own_positions, scene->own_position_count);
+    scene->normals = ARENA_MOVE(arena, from, scene->normals, scene->normal_count);
+    scene->corners = ARENA_MOVE(arena, from, scene->corners, scene->corner_count);
+    scene->triangles = ARENA_MOVE(arena, from, scene->triangles, scene->triangle_count);
+    scene->objects = ARENA_MOVE(arena, from, scene->objects, scene->object_count);
+    scene->materials = ARENA_MOVE(arena, from, scene->materials, scene->material_count);
+    scene->textures = ARENA_MOVE(arena, from, scene->textures, scene->texture_count);
 }
 
 const struct scene *builder_finish(struct scene_builder *builder)
@@ -281,18 +290,8 @@ const struct scene *builder_finish(struct scene_builder *builder)
         }
     }
     supply_missing_normals(builder, scene);
-    scene->triangles =
-        keep(arena, draft->triangles, draft->triangle_count, sizeof *draft->triangles);
-    scene->objects = keep(arena, draft->objects, draft->object_count, sizeof *draft->objects);
-    scene->materials =
-        keep(arena, draft->materials, draft->material_count, sizeof *draft->materials);
+    scene->normals = draft->normals;
     scene->normal_count = draft->normal_count;
-    scene->normals = keep(arena, draft->normals, draft->normal_count, sizeof *draft->normals);
-    scene->positions =
-        keep(arena, draft->positions, draft->position_count, sizeof *draft->positions);
-    scene->corners = keep(arena, draft->corners, draft->corner_count, sizeof *draft->corners);
-    scene->own_positions =
-        keep(arena, draft->own_positions, draft->own_position_count, sizeof *draft->own_positions);
-    scene->textures = keep(arena, draft->textures, draft->texture_count, sizeof *draft->textures);
+    keep_arrays(builder, scene);
     return scene;
 }

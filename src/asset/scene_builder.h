@@ -52,7 +52,7 @@ void builder_triangle(struct scene_builder *builder, uint32_t a, uint32_t b, uin
 void builder_face(struct scene_builder *builder, const struct corner *corners, size_t count,
                   uint32_t material);
 
-/* Settles the winding and the normals. NULL if there is no triangle. */
+/* Settles the winding and the normals. NULL if there is no triangle. The draft is then gone. */
 const struct scene *builder_finish(struct scene_builder *builder);
 
 #endif

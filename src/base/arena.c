@@ -57,13 +57,30 @@ void arena_over_limit(struct arena *arena, const char *what, size_t limit)
     arena_abandon(arena, arena->error);
 }
 
-static struct arena_block *add_block(struct arena *arena, size_t needed)
+/* A block that one item fills goes second, so that the first keeps serving small items. */
+static void link_block(struct arena *arena, struct arena_block *block, bool is_filled)
+{
+    struct arena_block **link = arena->blocks && is_filled ? &arena->blocks->next : &arena->blocks;
+    block->next = *link;
+    *link = block;
+    arena->bytes += block->size;
+}
+
+static void check_limit(struct arena *arena, size_t more)
+{
+    if (more > LIMIT_DECODE_BYTES - arena->bytes)
+        arena_over_limit(arena, "bytes of memory for one resource", LIMIT_DECODE_BYTES);
+}
+
+/* Zeroes only a block that the item fills, since calloc() may have that for nothing. */
+static struct arena_block *add_block(struct arena *arena, size_t needed, bool wants_zeros)
 {
     const size_t usual = min_size(max_size(arena->bytes, SMALLEST_BLOCK), LARGEST_SHARED_BLOCK);
     const size_t size = max_size(needed, usual);
-    if (arena->bytes + size > LIMIT_DECODE_BYTES)
-        arena_over_limit(arena, "bytes of memory for one resource", LIMIT_DECODE_BYTES);
-    struct arena_block *block = calloc(1, sizeof *block + size);
+    const bool is_filled = size == needed;
+    check_limit(arena, size);
+    struct arena_block *block =
+        wants_zeros && is_filled ? calloc(1, sizeof *block + size) : malloc(sizeof *block + size);
     if (!block) {
         fail_memory(arena->error);
         arena_abandon(arena, arena->error);
@@ -71,29 +88,74 @@ static struct arena_block *add_block(struct arena *arena, size_t needed)
     heap_note_allocated(block, size);
     ASAN_POISON_MEMORY_REGION(block->data, size);
     block->size = size;
-    arena->bytes += size;
-    /* A block that one item fills goes second, so that the first keeps serving small items. */
-    struct arena_block **link =
-        arena->blocks && needed >= usual ? &arena->blocks->next : &arena->blocks;
-    block->next = *link;
-    *link = block;
+    block->used = 0;
+    link_block(arena, block, is_filled);
     return block;
 }
 
-void *arena_array(struct arena *arena, size_t count, size_t size)
+/* The spare byte lets AddressSanitizer see an overrun. */
+static size_t pad(size_t bytes)
+{
+    return (size_t)align_up(bytes + 1, _Alignof(max_align_t));
+}
+
+static void *allocate(struct arena *arena, size_t count, size_t size, bool wants_zeros)
 {
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > LIMIT_DECODE_BYTES)
         arena_over_limit(arena, "bytes of memory for one resource", LIMIT_DECODE_BYTES);
-    /* The spare byte lets AddressSanitizer see an overrun. */
-    const size_t padded = (size_t)align_up(bytes + 1, _Alignof(max_align_t));
+    const size_t padded = pad(bytes);
     struct arena_block *block = arena->blocks;
-    if (!block || block->size - block->used < padded)
-        block = add_block(arena, padded);
+    const bool fits = block && block->size - block->used >= padded;
+    if (!fits)
+        block = add_block(arena, padded, wants_zeros);
     void *item = block->data + block->used;
     block->used += padded;
     ASAN_UNPOISON_MEMORY_REGION(item, bytes);
-    return item;
+    const bool is_zeroed = !fits && block->size == padded;
+    return wants_zeros && !is_zeroed ? memset(item, 0, bytes) : item;
+}
+
+void *arena_array(struct arena *arena, size_t count, size_t size)
+{
+    return allocate(arena, count, size, true);
+}
+
+void *arena_room(struct arena *arena, size_t count, size_t size)
+{
+    return allocate(arena, count, size, false);
+}
+
+void *arena_copy(struct arena *arena, const void *items, size_t count, size_t size)
+{
+    void *copy = arena_room(arena, count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+char *arena_copy_text(struct arena *arena, const char *text)
+{
+    return arena_copy(arena, text, strlen(text) + 1, 1);
+}
+
+void *arena_move(struct arena *arena, struct arena *from, void *items, size_t count, size_t size)
+{
+    struct arena_block **link = &from->blocks;
+    while (*link && (*link)->data != items)
+        link = &(*link)->next;
+    struct arena_block *block = *link;
+    if (!block || block->size <= LARGEST_SHARED_BLOCK)
+        return arena_copy(arena, items, count, size);
+    const size_t kept = pad(count * size);
+    check_limit(arena, kept);
+    *link = block->next;
+    from->bytes -= block->size;
+    ASAN_UNPOISON_MEMORY_REGION(block->data, block->size);
+    struct arena_block *smaller = realloc(block, sizeof *block + kept);
+    block = smaller ? smaller : block;
+    block->size = block->used = kept;
+    ASAN_POISON_MEMORY_REGION(block->data + count * size, kept - count * size);
+    link_block(arena, block, true);
+    return block->data;
 }
 
 void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
@@ -107,10 +169,13 @@ void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
 
 char *arena_format(struct arena *arena, const char *format, ...)
 {
+    char brief[256];
     va_list arguments;
     va_start(arguments, format);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    const size_t size = (size_t)vsnprintf(brief, sizeof brief, format, arguments) + 1;
     va_end(arguments);
+    if (size <= sizeof brief)
+        return arena_copy(arena, brief, size, 1);
     char *text = ARENA_NEW(arena, char, size);
     va_start(arguments, format);
     vsnprintf(text, size, format, arguments);
@@ -120,9 +185,7 @@ char *arena_format(struct arena *arena, const char *format, ...)
 
 struct error *arena_copy_error(struct arena *arena, const struct error *error)
 {
-    struct error *copy = ARENA_NEW(arena, struct error, 1);
-    *copy = *error;
-    return copy;
+    return ARENA_COPY(arena, error, 1);
 }
 
 void arena_on_free(struct arena *arena, void (*cleanup)(void *context), void *context)
@@ -145,8 +208,6 @@ void arena_reset(struct arena *arena)
         return;
     arena->blocks = kept->next;
     arena_free(arena);
-    ASAN_UNPOISON_MEMORY_REGION(kept->data, kept->used);
-    memset(kept->data, 0, kept->used);
     ASAN_POISON_MEMORY_REGION(kept->data, kept->used);
     kept->next = NULL;
     kept->used = 0;

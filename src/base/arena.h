@@ -38,6 +38,19 @@ _Noreturn void arena_over_limit(struct arena *arena, const char *what, size_t li
 void *arena_array(struct arena *arena, size_t count, size_t size);
 #define ARENA_NEW(arena, type, count) ((type *)arena_array(arena, count, sizeof(type)))
 
+/* The same, but not zeroed. */
+void *arena_room(struct arena *arena, size_t count, size_t size);
+#define ARENA_ROOM(arena, type, count) ((type *)arena_room(arena, count, sizeof(type)))
+
+void *arena_copy(struct arena *arena, const void *items, size_t count, size_t size);
+#define ARENA_COPY(arena, items, count) arena_copy(arena, items, count, sizeof *(items))
+char *arena_copy_text(struct arena *arena, const char *text);
+
+/* Takes the first `count` items of an array in `from`, which may no longer be used there. A large
+ * one is not copied. */
+void *arena_move(struct arena *arena, struct arena *from, void *items, size_t count, size_t size);
+#define ARENA_MOVE(arena, from, items, count) arena_move(arena, from, items, count, sizeof *(items))
+
 /* Makes room for item number `count` of an array that has only ever grown through this call. */
 void *arena_grow(struct arena *arena, void *items, size_t count, size_t size);
 #define ARENA_PUSH(arena, items, count)                                                            \

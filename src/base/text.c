@@ -164,7 +164,7 @@ static void shorten(char *text, size_t limit)
 
 char *text_file_name(struct arena *arena, const char *name)
 {
-    char *safe = text_make_printable(arena_format(arena, "%s", *name ? name : "_"));
+    char *safe = text_make_printable(arena_copy_text(arena, *name ? name : "_"));
     const bool reserved = strcmp(safe, ".") == 0 || strcmp(safe, "..") == 0;
     for (char *c = safe; *c; c++)
         if (reserved || *c == '/')

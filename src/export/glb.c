@@ -5,13 +5,6 @@
 enum { GL_NEAREST = 9728, GL_LINEAR = 9729, GL_LINEAR_MIPMAP_LINEAR = 9987 };
 enum { FILE_HEADER = 12, CHUNK_HEADER = 8 };
 
-/* glTF colours are linear light, while stored colours are as the screen showed them. */
-static double to_linear(uint8_t value)
-{
-    const double level = value / 255.0;
-    return level <= 0.04045 ? level / 12.92 : fmin(1, pow((level + 0.055) / 1.055, 2.4));
-}
-
 /* One export, which is an arena job. The buffers outlive it, since it may be abandoned. */
 struct glb_job {
     struct buffer *out;
@@ -30,9 +23,11 @@ static void add_material(struct json_tree *json, cJSON *materials, const struct 
     cJSON *object = tree_add_object(json, materials, NULL);
     tree_add_string(json, object, "name", material->name);
     cJSON *surface = tree_add_object(json, object, "pbrMetallicRoughness");
-    cJSON *factor = tree_add_array(json, surface, "baseColorFactor");
-    for (size_t i = 0; i < 4; i++)
-        tree_add_real(json, factor, NULL, i < 3 ? to_linear(material->colour[i]) : 1);
+    const uint8_t *colour = material->colour;
+    tree_add_reals(
+        json, surface, "baseColorFactor",
+        (const double[]){glb_linear(colour[0]), glb_linear(colour[1]), glb_linear(colour[2]), 1},
+        4);
     tree_add_real(json, surface, "metallicFactor", 0);
     if (material->texture != NO_INDEX)
         tree_add_whole(json, tree_add_object(json, surface, "baseColorTexture"), "index",
@@ -159,8 +154,6 @@ static bool write_glb(struct arena *arena, void *context, struct error *error)
     struct glb_writer *writer = &job->writer;
     struct json_tree *json = &writer->json;
     json->arena = arena;
-    writer->vertex_of = ARENA_NEW(arena, uint32_t, writer->scene->corner_count);
-    writer->corners = ARENA_NEW(arena, uint32_t, writer->scene->corner_count);
     cJSON *root = tree_add_object(json, NULL, NULL);
     cJSON *views = tree_add_array(json, NULL, NULL);
     add_asset(json, root, job->model);
@@ -180,8 +173,6 @@ void glb_append(struct buffer *out, const struct model *model, const char *title
                           .writer = {.scene = scene,
                                      .scale = (float)options->scale,
                                      .turns_about = !scene->is_track && scene->forward.z < 0}};
-    for (size_t i = 0; i < COUNT_OF(job.writer.linear); i++)
-        job.writer.linear[i] = (uint16_t)lround(UINT16_MAX * to_linear((uint8_t)i));
     struct arena arena = {0};
     struct error error;
     if (!arena_run(&arena, write_glb, &job, &error))

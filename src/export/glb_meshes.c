@@ -1,6 +1,8 @@
 /* The vertices and indices of a GLB. */
 #include "export/glb_writer.h"
 
+#include <pthread.h>
+
 enum { GL_UNSIGNED_SHORT = 5123, GL_UNSIGNED_INT = 5125, GL_FLOAT = 5126 };
 enum { GL_ARRAY_BUFFER = 34962, GL_ELEMENT_ARRAY_BUFFER = 34963 };
 
@@ -13,6 +15,20 @@ static const struct {
     {"TEXCOORD_0", "VEC2", GL_FLOAT, 8}, {"COLOR_0", "VEC4", GL_UNSIGNED_SHORT, 8},
     {"_SURFACE", "SCALAR", GL_FLOAT, 4}, {NULL, "SCALAR", GL_UNSIGNED_SHORT, 0},
 };
+
+double glb_linear(uint8_t level)
+{
+    const double part = level / 255.0;
+    return part <= 0.04045 ? part / 12.92 : fmin(1, pow((part + 0.055) / 1.055, 2.4));
+}
+
+static uint16_t linear_levels[256];
+
+static void fill_linear_levels(void)
+{
+    for (size_t i = 0; i < COUNT_OF(linear_levels); i++)
+        linear_levels[i] = (uint16_t)lround(UINT16_MAX * glb_linear((uint8_t)i));
+}
 
 static uint8_t *store_float(uint8_t *out, float value)
 {
@@ -29,10 +45,7 @@ static uint8_t *store_vec3(uint8_t *out, struct vec3 v)
 
 void glb_add_vec3(struct json_tree *json, cJSON *object, const char *key, struct vec3 v)
 {
-    cJSON *numbers = tree_add_array(json, object, key);
-    tree_add_real(json, numbers, NULL, v.x);
-    tree_add_real(json, numbers, NULL, v.y);
-    tree_add_real(json, numbers, NULL, v.z);
+    tree_add_reals(json, object, key, (const double[]){v.x, v.y, v.z}, 3);
 }
 
 /* For what is about to be appended to the stream. Its index goes into `user`, under `key`. */
@@ -52,54 +65,59 @@ static cJSON *add_accessor(struct glb_writer *writer, cJSON *user, const char *k
     return accessor;
 }
 
-/* Of the vertices from `first` on. Returns the bounds of positions. The copies let the compiler see
- * that storing bytes changes none of them. */
+/* Each corner is a vertex. Returns the bounds of positions. The copies let the compiler see that
+ * storing bytes changes none of them. */
 static struct box store_vertices(const struct glb_writer *writer, struct scene_object object,
-                                 size_t stream, uint32_t first, uint8_t *restrict out)
+                                 size_t stream, uint8_t *restrict out)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     const struct scene scene = *writer->scene;
-    const uint32_t *const end = writer->corners + writer->vertex_count;
-    const uint32_t *at = writer->corners + first;
+    const struct corner *at = scene.corners + object.first_corner;
+    const struct corner *const end = at + object.corner_count;
     struct box bounds = box_empty();
     switch (stream) {
     case POSITIONS:
         for (; at < end; at++) {
-            const struct vec3 position =
-                glb_point(writer, scene_own_point(&scene, &object, &scene.corners[*at]));
+            const struct vec3 position = glb_point(writer, scene_own_point(&scene, &object, at));
             box_include(&bounds, position);
             out = store_vec3(out, position);
         }
         break;
     case NORMALS:
         for (; at < end; at++)
-            out = store_vec3(out, glb_direction(writer, scene.normals[scene.corners[*at].normal]));
+            out = store_vec3(out, glb_direction(writer, scene.normals[at->normal]));
         break;
     case UVS:
         for (; at < end; at++)
-            out = store_float(store_float(out, scene.corners[*at].u), scene.corners[*at].v);
+            out = store_float(store_float(out, at->u), at->v);
         break;
     case COLOURS:
+        pthread_once(&once, fill_linear_levels);
         for (; at < end; at++)
             for (size_t i = 0; i < 4; i++, out += 2)
-                store_u16(out, i < 3 ? writer->linear[scene.corners[*at].colour[i]] : UINT16_MAX);
+                store_u16(out, i < 3 ? linear_levels[at->colour[i]] : UINT16_MAX);
         break;
     default:
         for (; at < end; at++)
-            out = store_float(out, scene.corners[*at].surface);
+            out = store_float(out, at->surface);
     }
     return bounds;
 }
 
 static void add_attribute(struct glb_writer *writer, const struct scene_object *object,
-                          cJSON *attributes, size_t stream, uint32_t first)
+                          cJSON *attributes, size_t stream)
 {
-    const size_t count = writer->vertex_count - first;
+    const size_t count = object->corner_count;
     cJSON *accessor = add_accessor(writer, attributes, forms[stream].attribute, stream,
                                    forms[stream].component, count);
+    /* Room for every corner at once, so that the stream is not moved as it grows. */
+    if (!writer->streams[stream].size)
+        buffer_reserve(&writer->streams[stream],
+                       (writer->scene->corner_count - object->first_corner) * forms[stream].stride);
     uint8_t *out = buffer_extend(&writer->streams[stream], count * forms[stream].stride);
     if (!out)
         return;
-    const struct box bounds = store_vertices(writer, *object, stream, first, out);
+    const struct box bounds = store_vertices(writer, *object, stream, out);
     if (stream == POSITIONS) {
         glb_add_vec3(&writer->json, accessor, "min", bounds.low);
         glb_add_vec3(&writer->json, accessor, "max", bounds.high);
@@ -108,36 +126,17 @@ static void add_attribute(struct glb_writer *writer, const struct scene_object *
         tree_add_true(&writer->json, accessor, "normalized");
 }
 
-/* A corner belongs to one object, so it is one vertex of the whole file. */
-static void number_vertices(struct glb_writer *writer, const struct triangle *triangles,
-                            size_t count)
-{
-    uint32_t vertex_count = writer->vertex_count;
-    for (size_t i = 0; i < count; i++) {
-        for (size_t k = 0; k < 3; k++) {
-            const uint32_t corner = triangles[i].corners[k];
-            if (!writer->vertex_of[corner]) {
-                writer->corners[vertex_count++] = corner;
-                writer->vertex_of[corner] = vertex_count;
-            }
-        }
-    }
-    writer->vertex_count = vertex_count;
-}
-
 static void add_indices(struct glb_writer *writer, const struct scene_object *object,
-                        cJSON *primitive, const struct triangle *triangles, size_t count,
-                        uint32_t first)
+                        cJSON *primitive, const struct triangle *triangles, size_t count)
 {
-    const size_t width = writer->vertex_count - first < UINT16_MAX ? 2 : 4;
+    const uint32_t first = object->first_corner;
+    const size_t width = object->corner_count < UINT16_MAX ? 2 : 4;
     add_accessor(writer, primitive, "indices", INDICES,
                  width == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT, 3 * count);
-    uint8_t *out = buffer_extend(&writer->streams[INDICES], 3 * count * width);
-    const uint32_t *const vertex_of = writer->vertex_of;
+    uint8_t *restrict out = buffer_extend(&writer->streams[INDICES], 3 * count * width);
     for (size_t i = 0; out && i < count; i++) {
         for (size_t k = 0; k < 3; k++, out += width) {
-            const uint32_t index =
-                vertex_of[scene_own_corner(object, &triangles[i], k)] - 1 - first;
+            const uint32_t index = scene_own_corner(object, &triangles[i], k) - first;
             if (width == 2)
                 store_u16(out, index);
             else
@@ -156,22 +155,21 @@ size_t glb_add_mesh(struct glb_writer *writer, const struct scene_object *object
                              object->traits & HAS_COLOURS, object->traits & HAS_SURFACES};
     for (const struct triangle *triangle = triangles; triangle < end && !present[UVS]; triangle++)
         present[UVS] = writer->scene->materials[triangle->material].has_uv;
-    const uint32_t first = writer->vertex_count;
     struct json_tree *json = &writer->json;
     cJSON *mesh = tree_add_object(json, writer->meshes, NULL);
     tree_add_string(json, mesh, "name", object->name);
     cJSON *primitives = tree_add_array(json, mesh, "primitives");
     cJSON *attributes = tree_add_object(json, NULL, NULL);
-    number_vertices(writer, triangles, object->count);
     for (size_t stream = 0; stream < INDICES; stream++)
         if (present[stream])
-            add_attribute(writer, object, attributes, stream, first);
-    for (const struct triangle *start = triangles, *next = start; start < end; start = next) {
-        while (next < end && next->material == start->material)
-            next++;
+            add_attribute(writer, object, attributes, stream);
+    for (size_t first = object->first, next = 0; first < object->first + object->count;
+         first = next) {
+        const struct triangle *start = &writer->scene->triangles[first];
+        next = scene_end_of_group(writer->scene, object, first);
         cJSON *primitive = tree_add_object(json, primitives, NULL);
         tree_add_shared(json, primitive, "attributes", attributes);
-        add_indices(writer, object, primitive, start, (size_t)(next - start), first);
+        add_indices(writer, object, primitive, start, next - first);
         tree_add_whole(json, primitive, "material", start->material);
     }
     return writer->mesh_count++;

@@ -95,11 +95,9 @@ static void add_pose(struct glb_writer *writer, cJSON *node, const struct pose *
     const float *turn = pose->turn;
     if (vec3_largest(pose->shift) > 0)
         glb_add_vec3(json, node, "translation", glb_point(writer, pose->shift));
-    if (vec3_largest((struct vec3){turn[0], turn[1], turn[2]}) > 0) {
-        cJSON *rotation = tree_add_array(json, node, "rotation");
-        for (size_t i = 0; i < COUNT_OF(pose->turn); i++)
-            tree_add_real(json, rotation, NULL, turn[i]);
-    }
+    if (vec3_largest((struct vec3){turn[0], turn[1], turn[2]}) > 0)
+        tree_add_reals(json, node, "rotation", (const double[]){turn[0], turn[1], turn[2], turn[3]},
+                       4);
     if (vec3_largest(vec3_sub(pose->scale, (struct vec3){1, 1, 1})) > 0)
         glb_add_vec3(json, node, "scale", pose->scale);
 }

@@ -16,10 +16,6 @@ struct glb_writer {
     struct buffer streams[STREAMS];
     size_t views[STREAMS]; /* numbered in order of first use */
     size_t view_count;
-    uint32_t *vertex_of; /* a corner's place in `corners`, plus one */
-    uint32_t *corners;   /* every vertex so far, as the corner that it is */
-    uint32_t vertex_count;
-    uint16_t linear[256]; /* for each level of a vertex colour */
     cJSON *accessors, *meshes;
     size_t accessor_count, mesh_count, node_count;
 };
@@ -33,6 +29,9 @@ static inline struct vec3 glb_point(const struct glb_writer *writer, struct vec3
 {
     return vec3_scale(glb_direction(writer, v), writer->scale);
 }
+
+/* glTF colours are linear light, while stored colours are as the screen showed them. */
+double glb_linear(uint8_t level);
 
 void glb_add_vec3(struct json_tree *json, cJSON *object, const char *key, struct vec3 v);
 

@@ -16,8 +16,10 @@
 /* All zero but for the arena to begin with. */
 struct json_tree {
     struct arena *arena;
-    struct json_node *spare;
-    size_t spare_count, node_count;
+    cJSON *spare_nodes;
+    char *spare_text;
+    size_t spare_node_count, spare_text_bytes;
+    size_t node_count, text_bytes;
 };
 
 /* With no parent, these two make a value for tree_add_shared() or tree_append(). */
@@ -31,6 +33,9 @@ void tree_add_true(struct json_tree *tree, cJSON *parent, const char *key);
 void tree_add_whole(struct json_tree *tree, cJSON *parent, const char *key, uint64_t value);
 /* With nine digits, which give back any float exactly. */
 void tree_add_real(struct json_tree *tree, cJSON *parent, const char *key, double value);
+/* An array of up to four such. */
+void tree_add_reals(struct json_tree *tree, cJSON *parent, const char *key, const double *values,
+                    size_t count);
 
 /* Room that nearly always holds the text. */
 size_t tree_usual_size(const struct json_tree *tree);

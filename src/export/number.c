@@ -1,64 +1,72 @@
 #include "export/number.h"
 
+#include <endian.h>
 #include <math.h>
+#include <stdlib.h>
 
-enum { MOST_DECIMALS = 12 };
+enum { DIGITS_LIMIT = 100000000, MOST_DECIMALS = 12, LEAST_EXPONENT = 8 - MOST_DECIMALS };
 
 static const uint64_t powers[MOST_DECIMALS + 1] = {
     1,        10,        100,        1000,        10000,        100000,        1000000,
     10000000, 100000000, 1000000000, 10000000000, 100000000000, 1000000000000,
 };
 
-/* The eight digits of a value under DIGITS_LIMIT, one a byte, the first lowest. */
-static uint64_t spread_digits(uint64_t value)
+/* The eight digits of a value under DIGITS_LIMIT, one a byte, the last lowest. */
+static uint64_t digits_of(uint64_t value)
 {
-    return __builtin_bswap64(number_digits(value));
+    /* All are divided at once, with no branch. */
+    const uint64_t fours = value / 10000 << 32 | value % 10000;
+    const uint64_t hundreds = fours * 10486 >> 20 & 0x7F0000007FU;
+    const uint64_t twos = hundreds << 16 | (fours - 100 * hundreds);
+    const uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000FU;
+    return tens << 8 | (twos - 10 * tens);
 }
 
 /* Always stores eight bytes. */
-static void store_digits(char *out, uint64_t digits)
+static char *write_digits(char *out, uint64_t digits, unsigned skipped)
 {
-    const uint64_t text = htole64(digits | ZERO_CHARACTERS);
+    const uint64_t text = htobe64(digits << 8 * skipped | 0x3030303030303030U);
     memcpy(out, &text, sizeof text);
+    return out + 8 - skipped;
 }
 
 char *number_write_whole(char *out, uint64_t value)
 {
-    if (value >= DIGITS_LIMIT) {
-        out = number_write_whole(out, value / DIGITS_LIMIT);
-        store_digits(out, spread_digits(value % DIGITS_LIMIT));
-        return out + 8;
-    }
-    return number_write_digits(out, number_digits(value));
+    if (value >= DIGITS_LIMIT)
+        return write_digits(number_write_whole(out, value / DIGITS_LIMIT),
+                            digits_of(value % DIGITS_LIMIT), 0);
+    const uint64_t digits = digits_of(value);
+    return write_digits(out, digits, (unsigned)__builtin_clzll(digits | 1) / 8);
 }
 
-char *number_write(char *out, double value)
+/* Each is an earlier one and a last digit. */
+struct numeral *numerals_new(size_t count)
 {
-    const double size = fabs(value);
-    unsigned decimals = (unsigned)((size < 1e6) + (size < 1e5) + (size < 1e4) + (size < 1e3) +
-                                   (size < 100) + (size < 10) + (size < 1));
-    while (decimals < MOST_DECIMALS && size > 0 && size * (double)powers[decimals] < 1e6)
-        decimals++;
-    uint64_t whole = (uint64_t)(int64_t)size;
-    uint64_t fraction = (uint64_t)llrint((size - (double)whole) * (double)powers[decimals]);
-    if (fraction == powers[decimals]) {
-        whole++;
-        fraction = 0;
+    const size_t decades = count / 10 + 1;
+    struct numeral *numerals = malloc(10 * decades * sizeof *numerals);
+    for (size_t decade = 0; numerals && decade < decades; decade++) {
+        const struct numeral start = decade ? numerals[decade] : (struct numeral){0};
+        struct numeral *next = &numerals[10 * decade];
+        for (int digit = 0; digit < 10; digit++, next++) {
+            *next = start;
+            next->digits[start.length] = (char)('0' + digit);
+            next->length = (uint8_t)(start.length + 1);
+        }
     }
-    *out = '-';
-    out += value < 0 && (whole | fraction);
-    if (whole < 10)
-        *out++ = (char)('0' + whole);
-    else
-        out = number_write_whole(out, whole);
-    if (!fraction)
-        return out;
-    *out++ = '.';
-    for (; decimals > 8; decimals--)
-        *out++ = '0';
-    const uint64_t digits = spread_digits(fraction) >> 8 * (8 - decimals);
-    store_digits(out, digits);
-    return out + 8 - (unsigned)__builtin_clzll(digits) / 8;
+    return numerals;
+}
+
+/* The power of ten of the first digit, kept between LEAST_EXPONENT and 8. */
+static inline int exponent_of(double size)
+{
+    static const double next_tens[] = {1e-3, 1e-2, 1e-1, 1e0, 1e1, 1e2,     1e3,
+                                       1e4,  1e5,  1e6,  1e7, 1e8, INFINITY};
+    uint64_t bits = 0;
+    memcpy(&bits, &size, sizeof bits);
+    /* 1233 / 4096 is log10(2), so this is the exponent or one less. */
+    const int guess = ((int)(bits >> 52) - 1023) * 1233 >> 12;
+    const int kept = guess < LEAST_EXPONENT ? LEAST_EXPONENT : guess > 8 ? 8 : guess;
+    return kept + (size >= next_tens[kept - LEAST_EXPONENT]);
 }
 
 char *number_write_exact(char *out, double value)
@@ -66,8 +74,8 @@ char *number_write_exact(char *out, double value)
     *out = '-';
     out += signbit(value) != 0;
     /* Nine digits before the point. For a float in the usual range, each step is exact. */
-    double scaled = fabs(value);
-    int decimals = 0;
+    int decimals = 8 - exponent_of(fabs(value));
+    double scaled = fabs(value) * (double)(int64_t)powers[decimals];
     for (; scaled >= 1e9; decimals--)
         scaled /= 10;
     for (; scaled > 0 && scaled < 1e8; decimals++)

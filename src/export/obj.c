@@ -1,158 +1,141 @@
 #include "export/model.h"
 
 #include "base/limits.h"
-#include "export/number.h"
+#include "export/number_lines.h"
 
 #include <stdlib.h>
 
-/* Room is reserved for a batch of triangles, each of which has up to nine lines of vertices. */
-enum { LINE_ROOM = 4 * NUMBER_ROOM, BATCH = 16, BATCH_ROOM = BATCH * 9 * LINE_ROOM };
-enum { MEMO_BITS = 11 };
+/* Corners and triangles are written in batches. A corner has up to eight numbers. */
+enum { BATCH = MOST_LINE_VALUES / 3, BATCH_ROOM = BATCH * 8 * NUMBER_ROOM };
 
-_Static_assert(LIMIT_DECODE_BYTES / (sizeof "vt 0 0\n" - 1) < DIGITS_LIMIT,
-               "a file that fits has too few lines for an index of nine digits");
+_Static_assert(3 * LIMIT_TRIANGLES < NUMERAL_LIMIT, "every corner has a numeral");
 
-/* The OBJ number of each position, normal or UV, from number_digits(). One at or under `floor` is
- * an earlier object's. */
+/* The OBJ number of each position or normal. One at or under `floor` is an earlier object's. */
 struct numbering {
-    uint64_t *numbers;
-    uint64_t floor;
-    uint32_t written;
+    uint32_t *numbers;
+    uint32_t floor, written;
 };
 
-/* The text of a recent value. Models are stored as small integers, so most values recur. */
-struct memo {
-    uint64_t bits;
-    char text[23];
-    uint8_t length; /* 0 if the slot is free */
+/* How a face names a corner, such as " 12/40/7". */
+struct reference {
+    char text[31];
+    uint8_t length;
 };
 
 struct writer {
     struct buffer *out;
     const struct scene *scene;
     const struct export_options *options;
-    struct numbering positions, normals, uvs;
-    struct memo *memos;
+    struct numbering positions, normals;
+    uint32_t uvs_written;
+    const struct numeral *numerals; /* up to the number of corners */
+    const struct scene_object *object;
+    struct reference *references; /* for each of its corners */
 };
 
-/* With a space before it. */
-static inline char *write_recurring(char *out, struct memo *memos, double value)
+/* The positions or normals that a batch of corners is the first to use. */
+struct fresh {
+    uint32_t indices[BATCH];
+    size_t count;
+};
+
+/* With no branch on whether it is new, which is hard to guess. */
+static inline uint32_t number_of(struct numbering *numbering, uint32_t index, struct fresh *fresh)
 {
-    *out++ = ' ';
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    struct memo *memo = &memos[(bits >> 29 ^ bits) * 0x9E3779B97F4A7C15U >> (64 - MEMO_BITS)];
-    if (memo->bits == bits && memo->length) {
-        memcpy(out, memo->text, sizeof memo->text);
-        return out + memo->length;
+    const uint32_t old = numbering->numbers[index];
+    const uint32_t is_new = old <= numbering->floor;
+    fresh->indices[fresh->count] = index;
+    fresh->count += is_new;
+    numbering->written += is_new;
+    return numbering->numbers[index] = old + ((numbering->written - old) & (0 - is_new));
+}
+
+/* These two return the end of their lines. */
+static char *write_vectors(char *out, const char *keyword, const struct vec3 *vectors,
+                           const struct fresh *fresh, double scale, bool z_up)
+{
+    double values[3 * BATCH];
+    for (size_t i = 0; i < fresh->count; i++) {
+        const struct vec3 v = vectors[fresh->indices[i]];
+        values[3 * i] = scale * v.x;
+        values[3 * i + 1] = scale * (z_up ? -v.z : v.y);
+        values[3 * i + 2] = scale * (z_up ? v.y : v.z);
     }
-    char *end = number_write(out, value);
-    memo->bits = bits;
-    memo->length = (uint8_t)(end - out);
-    memcpy(memo->text, out, sizeof memo->text);
-    return end;
+    return number_lines_write(out, (struct number_lines){keyword, values, 3 * fresh->count, 3});
 }
 
-/* These return the end of the line that they write. */
-static inline char *write_vector(char *restrict out, const struct writer *writer,
-                                 const char *keyword, struct vec3 v, double scale)
+static char *write_uvs(char *out, const struct corner *corners, size_t count)
 {
-    const bool z_up = writer->options->z_up;
-    out = mempcpy(out, keyword, strlen(keyword));
-    out = write_recurring(out, writer->memos, scale * v.x);
-    out = write_recurring(out, writer->memos, scale * (z_up ? -v.z : v.y));
-    out = write_recurring(out, writer->memos, scale * (z_up ? v.y : v.z));
-    *out = '\n';
-    return out + 1;
-}
-
-static char *write_uv(char *restrict out, const struct writer *writer, const struct corner *corner)
-{
-    out = write_recurring(mempcpy(out, "vt", 2), writer->memos, corner->u);
-    out = write_recurring(out, writer->memos, 1.0 - corner->v);
-    *out = '\n';
-    return out + 1;
-}
-
-static bool is_new(struct numbering *numbering, uint32_t index)
-{
-    if (numbering->numbers[index] > numbering->floor)
-        return false;
-    numbering->numbers[index] = number_digits(++numbering->written);
-    return true;
-}
-
-/* Writes the lines of the triangles from `first` to `end`, and returns where they end. */
-typedef char *batch_writer(char *restrict out, struct writer *writer, const struct triangle *first,
-                           const struct triangle *end, bool has_normals);
-
-static char *write_vertices(char *restrict out, struct writer *writer, const struct triangle *first,
-                            const struct triangle *end, bool has_normals)
-{
-    const struct scene *scene = writer->scene;
-    const bool has_uv = scene->materials[first->material].has_uv;
-    for (const struct triangle *triangle = first; triangle < end; triangle++) {
-        for (size_t i = 0; i < 3; i++) {
-            const struct corner *corner = &scene->corners[triangle->corners[i]];
-            if (is_new(&writer->positions, corner->position))
-                out = write_vector(out, writer, "v", scene->positions[corner->position],
-                                   writer->options->scale);
-            if (has_uv && is_new(&writer->uvs, triangle->corners[i]))
-                out = write_uv(out, writer, corner);
-            if (has_normals && is_new(&writer->normals, corner->normal))
-                out = write_vector(out, writer, "vn", scene->normals[corner->normal], 1);
-        }
+    double values[2 * BATCH];
+    for (size_t i = 0; i < count; i++) {
+        values[2 * i] = corners[i].u;
+        values[2 * i + 1] = 1.0 - corners[i].v;
     }
-    return out;
+    return number_lines_write(out, (struct number_lines){"vt", values, 2 * count, 2});
 }
 
-static char *write_faces(char *restrict out, struct writer *writer, const struct triangle *first,
-                         const struct triangle *end, bool has_normals)
+/* A number is 0 where the corner has none. */
+static inline void make_reference(struct reference *reference, const struct numeral *numerals,
+                                  uint32_t position, uint32_t uv, uint32_t normal)
 {
-    const struct corner *const corners = writer->scene->corners;
-    const uint64_t *const positions = writer->positions.numbers;
-    const uint64_t *const normals = writer->normals.numbers;
-    const uint64_t *const uvs = writer->uvs.numbers;
-    const bool has_uv = writer->scene->materials[first->material].has_uv;
-    for (const struct triangle *triangle = first; triangle < end; triangle++) {
-        *out++ = 'f';
-        for (size_t i = 0; i < 3; i++) {
-            const uint32_t corner = triangle->corners[i];
-            *out++ = ' ';
-            out = number_write_digits(out, positions[corners[corner].position]);
-            if (has_uv || has_normals)
-                *out++ = '/';
-            if (has_uv)
-                out = number_write_digits(out, uvs[corner]);
-            if (has_normals) {
-                *out++ = '/';
-                out = number_write_digits(out, normals[corners[corner].normal]);
+    reference->text[0] = ' ';
+    char *end = numeral_write(reference->text + 1, &numerals[position]);
+    if (uv || normal)
+        *end++ = '/';
+    if (uv)
+        end = numeral_write(end, &numerals[uv]);
+    if (normal) {
+        *end++ = '/';
+        end = numeral_write(end, &numerals[normal]);
+    }
+    reference->length = (uint8_t)(end - reference->text);
+}
+
+/* Writes what a batch of corners adds, and makes their references. */
+static void write_corners(struct writer *writer, size_t first, size_t count, bool has_uv)
+{
+    struct writer own = *writer; /* which the compiler can see that no text overwrites */
+    const struct corner *corners = &own.scene->corners[first];
+    const bool has_normals = own.object->traits & HAS_NORMALS;
+    struct reference *references = &own.references[first - own.object->first_corner];
+    struct fresh positions;
+    struct fresh normals;
+    positions.count = normals.count = 0;
+    for (size_t i = 0; i < count; i++)
+        make_reference(&references[i], own.numerals,
+                       number_of(&own.positions, corners[i].position, &positions),
+                       has_uv ? ++own.uvs_written : 0,
+                       has_normals ? number_of(&own.normals, corners[i].normal, &normals) : 0);
+    *writer = own;
+    char *const start = (char *)buffer_reserve(own.out, BATCH_ROOM);
+    if (!start)
+        return;
+    char *out = write_vectors(start, "v", own.scene->positions, &positions, own.options->scale,
+                              own.options->z_up);
+    out = write_uvs(out, corners, has_uv ? count : 0);
+    out = write_vectors(out, "vn", own.scene->normals, &normals, 1, own.options->z_up);
+    own.out->size += (size_t)(out - start);
+}
+
+static void write_faces(const struct writer *writer, size_t first, size_t end)
+{
+    const struct triangle *const triangles = writer->scene->triangles;
+    const struct reference *const references = writer->references;
+    const uint32_t first_corner = writer->object->first_corner;
+    for (char *start = NULL;
+         first < end && (start = (char *)buffer_reserve(writer->out, BATCH_ROOM));) {
+        char *out = start;
+        for (const size_t stop = min_size(first + BATCH, end); first < stop; first++) {
+            *out++ = 'f';
+            for (size_t i = 0; i < 3; i++) {
+                const struct reference *reference =
+                    &references[triangles[first].corners[i] - first_corner];
+                out = (char *)memcpy(out, reference, sizeof *reference) + reference->length;
             }
+            *out++ = '\n';
         }
-        *out++ = '\n';
+        writer->out->size += (size_t)(out - start);
     }
-    return out;
-}
-
-/* Of the object's triangles from `first` on, those with its material. Returns the next. */
-static const struct triangle *write_group(struct writer *writer, batch_writer *write_batch,
-                                          const struct scene_object *object,
-                                          const struct triangle *first)
-{
-    const struct triangle *const last = &writer->scene->triangles[object->first + object->count];
-    const struct triangle *end = first;
-    while (end < last && end->material == first->material)
-        end++;
-    for (size_t left = (size_t)(end - first); left > 0; left -= min_size(left, BATCH)) {
-        char *const start = (char *)buffer_reserve(writer->out, BATCH_ROOM);
-        if (!start)
-            break;
-        const char *stop =
-            write_batch(start, writer, end - left, end - left + min_size(left, BATCH),
-                        object->traits & HAS_NORMALS);
-        writer->out->size += (size_t)(stop - start);
-    }
-    return end;
 }
 
 static void write_line(struct buffer *out, const char *start, const char *name)
@@ -165,14 +148,24 @@ static void write_line(struct buffer *out, const char *start, const char *name)
 static void write_object(struct writer *writer, const struct scene_object *object)
 {
     const struct scene *scene = writer->scene;
-    const struct triangle *const first = &scene->triangles[object->first];
+    const size_t last = object->first + object->count;
+    writer->object = object;
+    writer->positions.floor = writer->positions.written;
     write_line(writer->out, "o ", object->name);
-    writer->positions.floor = number_digits(writer->positions.written);
-    for (const struct triangle *next = first; next < first + object->count;)
-        next = write_group(writer, write_vertices, object, next);
-    for (const struct triangle *next = first; next < first + object->count;) {
-        write_line(writer->out, "usemtl ", scene->materials[next->material].name);
-        next = write_group(writer, write_faces, object, next);
+    for (size_t i = object->first, written = object->first_corner; i < last;) {
+        const bool has_uv = scene->materials[scene->triangles[i].material].has_uv;
+        size_t end = written;
+        for (; i < last && scene->materials[scene->triangles[i].material].has_uv == has_uv; i++)
+            for (size_t k = 0; k < 3; k++)
+                end = max_size(end, scene->triangles[i].corners[k] + (size_t)1);
+        for (; written < end; written += BATCH)
+            write_corners(writer, written, min_size(end - written, BATCH), has_uv);
+        written = end;
+    }
+    for (size_t first = object->first, end = 0; first < last; first = end) {
+        end = scene_end_of_group(scene, object, first);
+        write_line(writer->out, "usemtl ", scene->materials[scene->triangles[first].material].name);
+        write_faces(writer, first, end);
     }
 }
 
@@ -181,22 +174,21 @@ void obj_append(struct buffer *out, const struct model *model, const char *mtl_n
 {
     enum { USUAL_BYTES_A_TRIANGLE = 128 };
     const struct scene *scene = model->scene;
-    uint64_t *numbers =
-        calloc(scene->position_count + scene->normal_count + scene->corner_count, sizeof *numbers);
-    struct memo *memos = calloc(1 << MEMO_BITS, sizeof *memos);
-    if (!numbers || !memos) {
-        free(memos);
-        free(numbers);
+    size_t most_corners = 1;
+    for (size_t i = 0; i < scene->object_count; i++)
+        most_corners = max_size(most_corners, scene->objects[i].corner_count);
+    uint32_t *numbers = calloc(scene->position_count + scene->normal_count, sizeof *numbers);
+    struct reference *references = calloc(most_corners, sizeof *references);
+    struct numeral *numerals = numerals_new(scene->corner_count + 1);
+    if (!numbers || !references || !numerals)
         buffer_fail(out, CAUSE_MEMORY);
-        return;
-    }
     struct writer writer = {out,
                             scene,
                             options,
-                            .memos = memos,
                             .positions.numbers = numbers,
-                            .normals.numbers = numbers + scene->position_count,
-                            .uvs.numbers = numbers + scene->position_count + scene->normal_count};
+                            .normals.numbers = numbers ? numbers + scene->position_count : NULL,
+                            .numerals = numerals,
+                            .references = references};
     buffer_reserve(out, scene->triangle_count * USUAL_BYTES_A_TRIANGLE + BATCH_ROOM);
     buffer_print(out, "# edenfs: %s, %c up\n", model->format, options->z_up ? 'Z' : 'Y');
     for (size_t i = 0; i < model->report.problem_count; i++)
@@ -204,9 +196,10 @@ void obj_append(struct buffer *out, const struct model *model, const char *mtl_n
     for (size_t i = 0; i < model->report.assumption_count; i++)
         write_line(out, "# ASSUMED: ", model->report.assumptions[i]);
     write_line(out, "mtllib ", mtl_name);
-    for (size_t i = 0; i < scene->object_count; i++)
+    for (size_t i = 0; i < scene->object_count && !out->failure; i++)
         write_object(&writer, &scene->objects[i]);
-    free(memos);
+    free(numerals);
+    free(references);
     free(numbers);
 }
 
@@ -216,15 +209,14 @@ void mtl_append(struct buffer *out, const struct scene *scene)
          material < scene->materials + scene->material_count; material++) {
         /* Programs differ on whether Kd is linear, but agree on the colour of a texel. */
         const uint32_t index = material->has_swatch ? 0 : material->texture;
-        char colour[LINE_ROOM];
-        char *end = colour;
-        for (size_t i = 0; i < COUNT_OF(material->colour); i++) {
-            *end++ = ' ';
-            end = number_write(end, material->has_swatch ? 1 : material->colour[i] / 255.0);
-        }
-        *end = '\0';
+        double levels[COUNT_OF(material->colour)];
+        char colour[COUNT_OF(levels) * NUMBER_ROOM];
+        for (size_t i = 0; i < COUNT_OF(levels); i++)
+            levels[i] = material->has_swatch ? 1 : material->colour[i] / 255.0;
+        const char *end = number_lines_write(
+            colour, (struct number_lines){"Kd", levels, COUNT_OF(levels), COUNT_OF(levels)});
         write_line(out, material == scene->materials ? "newmtl " : "\nnewmtl ", material->name);
-        write_line(out, "Kd", colour);
+        buffer_append(out, colour, (size_t)(end - colour));
         buffer_print(out, "Ks 0 0 0\nillum 1\n");
         if (index == NO_INDEX)
             continue;

@@ -126,7 +126,7 @@ const char *label_from_build_path(struct arena *arena, struct span head, bool *i
         found = find_folded(text, "GRP\\");
     if (!found)
         return NULL;
-    char *path = arena_format(arena, "%s", found);
+    char *path = arena_copy_text(arena, found);
     char *file = strrchr(path, '\\') + 1;
     file[strcspn(file, ".")] = '\0';
     /* SBKG01 is a background that many stages share: its country and weather name it, not its

@@ -1,6 +1,6 @@
 #include "model/claims.h"
 
-enum { WORD_BITS = 64, WORDS_A_STEP = 16, FIRST_ROOM = 512 };
+enum { WORDS_A_STEP = 16, FIRST_ROOM = 512 };
 
 struct change {
     uint64_t *map;
@@ -12,8 +12,8 @@ struct claims *claims_new(struct arena *arena, struct span bytes)
     struct claims *claims = ARENA_NEW(arena, struct claims, 1);
     claims->arena = arena;
     claims->bytes = bytes;
-    claims->used = ARENA_NEW(arena, uint64_t, bytes.size / WORD_BITS + 1);
-    claims->starts = ARENA_NEW(arena, uint64_t, bytes.size / WORD_BITS + 1);
+    claims->used = ARENA_NEW(arena, uint64_t, bytes.size / CLAIMS_A_WORD + 1);
+    claims->starts = ARENA_NEW(arena, uint64_t, bytes.size / CLAIMS_A_WORD + 1);
     return claims;
 }
 
@@ -22,15 +22,15 @@ static inline size_t find_bit(struct claims *claims, size_t at, size_t end, bool
 {
     const size_t start = at;
     while (at < end) {
-        const uint64_t word = claims->used[at / WORD_BITS];
-        const uint64_t bits = (wanted ? word : ~word) >> at % WORD_BITS;
+        const uint64_t word = claims->used[at / CLAIMS_A_WORD];
+        const uint64_t bits = (wanted ? word : ~word) >> at % CLAIMS_A_WORD;
         if (bits) {
             at += (size_t)__builtin_ctzll(bits);
             break;
         }
-        at += WORD_BITS - at % WORD_BITS;
+        at += CLAIMS_A_WORD - at % CLAIMS_A_WORD;
     }
-    claims->steps += 1 + (at - start) / WORD_BITS / WORDS_A_STEP;
+    claims->steps += 1 + (at - start) / CLAIMS_A_WORD / WORDS_A_STEP;
     return min_size(at, end);
 }
 
@@ -38,18 +38,18 @@ static inline size_t find_bit(struct claims *claims, size_t at, size_t end, bool
 static inline void flip_bits(struct change change)
 {
     const size_t last = (size_t)change.at + change.length - 1;
-    uint64_t *word = change.map + change.at / WORD_BITS;
-    uint64_t *const last_word = change.map + last / WORD_BITS;
-    uint64_t bits = UINT64_MAX << change.at % WORD_BITS;
+    uint64_t *word = change.map + change.at / CLAIMS_A_WORD;
+    uint64_t *const last_word = change.map + last / CLAIMS_A_WORD;
+    uint64_t bits = UINT64_MAX << change.at % CLAIMS_A_WORD;
     for (; word < last_word; bits = UINT64_MAX)
         *word++ ^= bits;
-    *word ^= bits & UINT64_MAX >> (WORD_BITS - 1 - last % WORD_BITS);
+    *word ^= bits & UINT64_MAX >> (CLAIMS_A_WORD - 1 - last % CLAIMS_A_WORD);
 }
 
 static void enlarge_journal(struct claims *claims)
 {
     const size_t room = max_size(2 * claims->room, FIRST_ROOM);
-    struct change *larger = ARENA_NEW(claims->arena, struct change, room);
+    struct change *larger = ARENA_ROOM(claims->arena, struct change, room);
     claims->journal =
         claims->length ? memcpy(larger, claims->journal, claims->length * sizeof *larger) : larger;
     claims->room = room;
@@ -73,11 +73,6 @@ bool claims_are_free(struct claims *claims, uint64_t at, uint64_t length)
 {
     return span_has(claims->bytes, at, length) &&
            (!length || find_bit(claims, (size_t)at, (size_t)(at + length), true) == at + length);
-}
-
-bool claims_start_at(const struct claims *claims, uint64_t at)
-{
-    return at < claims->bytes.size && claims->starts[at / WORD_BITS] >> at % WORD_BITS & 1;
 }
 
 void claim(struct claims *claims, uint64_t at, uint64_t length)
@@ -116,12 +111,12 @@ double claims_explained(const struct claims *claims, size_t extent)
     size_t explained = 0;
     size_t unexplained = 0;
     extent = min_size(extent, claims->bytes.size);
-    for (size_t start = 0; start < extent; start += WORD_BITS) {
-        const uint64_t word = claims->used[start / WORD_BITS];
+    for (size_t start = 0; start < extent; start += CLAIMS_A_WORD) {
+        const uint64_t word = claims->used[start / CLAIMS_A_WORD];
         explained += (size_t)__builtin_popcountll(word);
-        for (size_t at = start; word != UINT64_MAX && at < min_size(start + WORD_BITS, extent);
+        for (size_t at = start; word != UINT64_MAX && at < min_size(start + CLAIMS_A_WORD, extent);
              at++)
-            unexplained += !(word >> at % WORD_BITS & 1) && claims->bytes.data[at];
+            unexplained += !(word >> at % CLAIMS_A_WORD & 1) && claims->bytes.data[at];
     }
     return explained ? (double)explained / (double)(explained + unexplained) : 0;
 }

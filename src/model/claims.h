@@ -5,6 +5,8 @@
 #include "base/arena.h"
 #include "base/span.h"
 
+enum { CLAIMS_A_WORD = 64 };
+
 struct claims {
     struct arena *arena;
     struct span bytes;
@@ -25,7 +27,18 @@ struct claims *claims_new(struct arena *arena, struct span bytes);
 /* How many unexplained bytes start at `at`, counting no further than `most`. */
 uint32_t claims_room(struct claims *claims, uint64_t at, uint64_t most);
 bool claims_are_free(struct claims *claims, uint64_t at, uint64_t length);
-bool claims_start_at(const struct claims *claims, uint64_t at);
+
+static inline bool claims_byte_is_free(const struct claims *claims, uint64_t at)
+{
+    const bool is_inside = at < claims->bytes.size;
+    const uint64_t looked_at = is_inside ? at : 0;
+    return is_inside & !(claims->used[looked_at / CLAIMS_A_WORD] >> looked_at % CLAIMS_A_WORD & 1);
+}
+
+static inline bool claims_start_at(const struct claims *claims, uint64_t at)
+{
+    return at < claims->bytes.size && claims->starts[at / CLAIMS_A_WORD] >> at % CLAIMS_A_WORD & 1;
+}
 
 /* Marks as much of the range as is present. */
 void claim(struct claims *claims, uint64_t at, uint64_t length);

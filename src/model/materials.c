@@ -100,13 +100,6 @@ struct rectangle rectangle_read(const struct survey *survey, const struct mappin
     return is_usable ? rectangle : (struct rectangle){0};
 }
 
-struct rectangle rectangle_of(const struct survey *survey, uint32_t material)
-{
-    return survey->mappings && material < survey->mapping_records.count
-               ? survey->mappings[material].rectangle
-               : (struct rectangle){0};
-}
-
 uint32_t page_read(struct survey *survey, const struct mapping *mapping)
 {
     const bool in_rectangle =
@@ -134,76 +127,4 @@ uint32_t road_map_material(struct survey *survey, uint32_t entry)
         return value < survey->mapping_records.count ? value : NO_OWNER;
     return table_index(&survey->mapping_records, record_size(survey->layout, RECORD_MATERIAL),
                        choice == CHOICE_POINTER ? value : span_u32(survey->bytes, value));
-}
-
-static int32_t extent(const int32_t *values, size_t count)
-{
-    int32_t low = values[0];
-    int32_t high = values[0];
-    for (size_t i = 1; i < count; i++) {
-        low = values[i] < low ? values[i] : low;
-        high = values[i] > high ? values[i] : high;
-    }
-    return high - low;
-}
-
-/* An offset that wraps past the page's edge is a negative one, where
- * that keeps the face together. */
-static void localise_axis(int32_t *values, size_t count, uint32_t start, enum choice origin)
-{
-    const bool from_page = origin == CHOICE_FROM_PAGE;
-    const int32_t corner = (int32_t)(start % PAGE_SIDE);
-    int32_t wrapped[4] = {0};
-    for (size_t i = 0; i < count; i++)
-        wrapped[i] = (from_page ? values[i] : (corner + values[i]) % PAGE_SIDE) - corner;
-    if (from_page || extent(wrapped, count) <= extent(values, count))
-        memcpy(values, wrapped, sizeof wrapped);
-}
-
-static inline void localise(struct uvs *uvs, struct rectangle rectangle, enum choice origin)
-{
-    bool u_moves = origin == CHOICE_FROM_PAGE;
-    bool v_moves = u_moves;
-    for (size_t i = 0; i < uvs->count; i++) {
-        u_moves |= uvs->u[i] > (int32_t)rectangle.width;
-        v_moves |= uvs->v[i] > (int32_t)rectangle.height;
-    }
-    if (u_moves)
-        localise_axis(uvs->u, uvs->count, rectangle.x, origin);
-    if (v_moves)
-        localise_axis(uvs->v, uvs->count, rectangle.y, origin);
-}
-
-struct uvs uvs_localise(struct uvs stored, struct rectangle rectangle, enum choice origin)
-{
-    localise(&stored, rectangle, origin);
-    return stored;
-}
-
-bool uvs_are_inside(const struct uvs *local, struct rectangle rectangle)
-{
-    /* A UV on the far edge is as usual as one on the last texel. */
-    for (size_t i = 0; i < local->count; i++)
-        if ((uint32_t)local->u[i] > rectangle.width || (uint32_t)local->v[i] > rectangle.height)
-            return false;
-    return rectangle.width != 0;
-}
-
-uint32_t face_material(struct survey *survey, enum field field, uint32_t face, uint32_t descriptor)
-{
-    const bool in_descriptor = place_of(survey->layout, field)->form.record == RECORD_DESCRIPTOR;
-    return field_value(survey, field, in_descriptor ? descriptor : face);
-}
-
-struct uvs face_uvs(const struct survey *survey, enum field field, uint32_t face,
-                    struct rectangle rectangle)
-{
-    const struct place *place = place_of(survey->layout, field);
-    struct uvs stored = {.count = shapes[place->form.shape].items};
-    for (size_t i = 0; i < stored.count; i++) {
-        stored.u[i] = span_u8(survey->bytes, (uint64_t)face + place->corners[i]);
-        stored.v[i] = span_u8(survey->bytes, (uint64_t)face + place->corners[i] + 1);
-    }
-    localise(&stored, rectangle, place->form.choice);
-    return stored;
 }

@@ -1,5 +1,4 @@
-/* Materials: PlayStation mappings and PC materials, and the UVs that
- * count from their rectangles. */
+/* Materials: PlayStation mappings and PC materials. */
 #ifndef MODEL_MATERIALS_H
 #define MODEL_MATERIALS_H
 
@@ -35,7 +34,12 @@ const char *mappings_read(struct survey *survey);
 struct rectangle rectangle_read(const struct survey *survey, const struct mapping *mapping);
 
 /* With no width unless the material exists and its rectangle is known. */
-struct rectangle rectangle_of(const struct survey *survey, uint32_t material);
+static inline struct rectangle rectangle_of(const struct survey *survey, uint32_t material)
+{
+    return survey->mappings && material < survey->mapping_records.count
+               ? survey->mappings[material].rectangle
+               : (struct rectangle){0};
+}
 
 /* As stored, which on PlayStation counts from the start of video memory. */
 uint32_t page_read(struct survey *survey, const struct mapping *mapping);
@@ -46,29 +50,5 @@ uint32_t clut_row(struct span bytes, uint32_t clut_at);
 
 /* The PC material that an entry of the road map names, or NO_OWNER. */
 uint32_t road_map_material(struct survey *survey, uint32_t entry);
-
-struct uvs {
-    int32_t u[4], v[4];
-    size_t count;
-};
-
-static inline struct uvs uvs_read(struct span bytes, uint64_t at, uint32_t step, size_t count)
-{
-    struct uvs uvs = {.count = count};
-    for (size_t i = 0; i < count; i++, at += step) {
-        uvs.u[i] = span_u8(bytes, at);
-        uvs.v[i] = span_u8(bytes, at + 1);
-    }
-    return uvs;
-}
-
-/* The same UVs, counted from the corner of the rectangle. */
-struct uvs uvs_localise(struct uvs stored, struct rectangle rectangle, enum choice origin);
-bool uvs_are_inside(const struct uvs *local, struct rectangle rectangle);
-
-/* A track face's material, and its UVs from the corner of that material's rectangle. */
-uint32_t face_material(struct survey *survey, enum field field, uint32_t face, uint32_t descriptor);
-struct uvs face_uvs(const struct survey *survey, enum field field, uint32_t face,
-                    struct rectangle rectangle);
 
 #endif

@@ -36,7 +36,7 @@ const char *table_read(struct survey *survey, enum field pointer, enum record re
         !claims_are_free(survey->claims, at, (uint64_t)count * stride))
         return "a table of the root overlaps other data";
     claim(survey->claims, at, (uint64_t)count * stride);
-    *table = (struct records){ARENA_NEW(survey->arena, uint32_t, count), NULL, count};
+    *table = (struct records){ARENA_ROOM(survey->arena, uint32_t, count), NULL, count};
     for (uint32_t i = 0; i < count; i++)
         table->at[i] = at + i * stride;
     spend(survey, count / 4);
@@ -54,17 +54,18 @@ static uint32_t count_to_mark(struct survey *survey, const struct place *mark, u
 {
     const uint32_t wanted =
         mark->form.choice == CHOICE_ZERO_MARK ? 0 : UINT32_MAX >> (32 - 8 * mark->width);
+    const struct span bytes = survey->bytes;
+    const uint32_t width = mark->width;
     uint32_t count = 0;
-    while (count <= LIMIT_MARKED_LIST &&
-           span_uint(survey->bytes, first + (uint64_t)count * stride + mark->offset, mark->width) !=
-               wanted)
-        count++;
+    uint64_t at = first + mark->offset;
+    for (; count <= LIMIT_MARKED_LIST && span_uint(bytes, at, width) != wanted; at += stride)
+        count = at < bytes.size ? count + 1 : LIMIT_MARKED_LIST + 1;
     spend(survey, count);
     return count <= LIMIT_MARKED_LIST ? count : UINT32_MAX;
 }
 
-static struct list list_of(struct survey *survey, enum field pointer, uint32_t parent,
-                           enum record record)
+static inline struct list list_of(struct survey *survey, enum field pointer, uint32_t parent,
+                                  enum record record)
 {
     const struct place *counter = place_of(survey->layout, pointer + 1);
     const uint32_t stride = record_size(survey->layout, record);
@@ -111,10 +112,11 @@ const char *lists_read(struct survey *survey, enum field pointer, const struct r
     /* A stated pointer needs no proof, and props may use the lists of the scenery. */
     const bool is_checked = format_leaves_open(survey->format, pointer);
     const bool may_reuse = parents == &survey->prop_meshes.meshes;
+    struct list *lists = ARENA_ROOM(survey->arena, struct list, parents->count);
     size_t total = 0;
     *children = (struct records){0};
     for (size_t i = 0; i < parents->count; i++) {
-        const struct list list = list_of(survey, pointer, parents->at[i], record);
+        const struct list list = lists[i] = list_of(survey, pointer, parents->at[i], record);
         if (!list.count)
             continue;
         if (!list.at || !span_has(survey->bytes, list.at, list.bytes))
@@ -127,10 +129,10 @@ const char *lists_read(struct survey *survey, enum field pointer, const struct r
         if (total > LIMIT_RECORDS)
             return too_many_records;
     }
-    struct records found = {ARENA_NEW(survey->arena, uint32_t, total),
-                            ARENA_NEW(survey->arena, uint32_t, total), 0};
+    struct records found = {ARENA_ROOM(survey->arena, uint32_t, total),
+                            ARENA_ROOM(survey->arena, uint32_t, total), 0};
     for (uint32_t i = 0; i < parents->count; i++) {
-        const struct list list = list_of(survey, pointer, parents->at[i], record);
+        const struct list list = lists[i];
         if (list.count && claim_array(survey->claims, list.at, list.bytes) == CLASH && is_checked)
             return overlapping;
         for (uint32_t k = 0; k < list.count; k++) {

@@ -165,10 +165,10 @@ void road_paint_claim(struct survey *survey, const struct road *road,
 uint32_t psx_cell_read(const struct survey *survey, const struct road *road,
                        const struct road_paint *paint, uint32_t cell, struct uvs *local)
 {
-    /* The stored pair for each grid corner: forward and reversed, in the
+    /* The offset of the pair for each grid corner: forward and reversed, in the
      * right and the left half. */
-    static const uint8_t orders[2][2][4] = {{{2, 3, 1, 0}, {3, 2, 0, 1}},
-                                            {{1, 0, 2, 3}, {0, 1, 3, 2}}};
+    static const uint8_t orders[2][2][4] = {{{4, 6, 2, 0}, {6, 4, 0, 2}},
+                                            {{2, 0, 4, 6}, {0, 2, 6, 4}}};
     const bool is_nfs5 = survey->format->game == NFS5;
     const bool is_single = !paint->uvs[1];
     const uint32_t across = road->columns - 1;
@@ -183,13 +183,9 @@ uint32_t psx_cell_read(const struct survey *survey, const struct road *road,
     if (road->is_reversed)
         packet = stream_cells(road, paint, stream) - 1 - packet;
 
-    const struct uvs stored =
-        uvs_read(survey->bytes, paint->uvs[stream] + (uint64_t)packet * PSX_CELL_BYTES, 2, 4);
-    struct uvs turned = {.count = 4};
-    for (size_t i = 0; i < 4; i++) {
-        turned.u[i] = stored.u[orders[road->is_reversed][is_left][i]];
-        turned.v[i] = stored.v[orders[road->is_reversed][is_left][i]];
-    }
+    const struct uvs turned =
+        uvs_read(survey->bytes, paint->uvs[stream] + (uint64_t)packet * PSX_CELL_BYTES,
+                 orders[road->is_reversed][is_left], 4);
     const uint32_t material =
         is_nfs5 ? span_u8(survey->bytes, (uint64_t)paint->materials[stream] + packet)
                 : span_u16(survey->bytes, paint->materials[0] + 2 * (uint64_t)cell);

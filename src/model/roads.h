@@ -2,7 +2,7 @@
 #ifndef MODEL_ROADS_H
 #define MODEL_ROADS_H
 
-#include "model/materials.h"
+#include "model/uvs.h"
 
 struct road {
     uint32_t at, rows, columns; /* no rows where the record is empty or unsound */

@@ -112,24 +112,24 @@ const char *runs_read(struct survey *survey, struct mesh_set *set)
     const bool is_per_type = has_count_per_type(survey->layout);
     const size_t a_descriptor = is_per_type ? survey->format->kind_count : 1;
     const bool is_checked = format_leaves_open(survey->format, MESH_DESCRIPTORS);
-    struct run *runs = NULL;
+    struct run *runs = ARENA_ROOM(survey->arena, struct run, set->descriptors.count * a_descriptor);
     size_t count = 0;
     size_t unknown = 0;
     for (size_t i = 0; i < set->descriptors.count; i++) {
         const uint32_t descriptor = set->descriptors.at[i];
         for (size_t k = 0; k < a_descriptor; k++) {
-            struct run run = is_per_type
-                                 ? run_of_type(survey, descriptor, &survey->format->kinds[k])
-                                 : run_of_descriptor(survey, descriptor);
-            run.mesh = set->descriptors.parent[i];
-            if (run.state == RUN_UNKNOWN && is_checked &&
+            struct run *run = &runs[count];
+            *run = is_per_type ? run_of_type(survey, descriptor, &survey->format->kinds[k])
+                               : run_of_descriptor(survey, descriptor);
+            run->mesh = set->descriptors.parent[i];
+            if (run->state == RUN_UNKNOWN && is_checked &&
                 !mostly(set->descriptors.count - ++unknown, set->descriptors.count))
                 return "many face lists are of no known type, or lie outside the resource";
-            if (run.state == RUN_EMPTY)
+            if (run->state == RUN_EMPTY)
                 continue;
-            if (!claim_run(survey, &run))
+            if (!claim_run(survey, run))
                 return "a face list overlaps other data";
-            *ARENA_PUSH(survey->arena, runs, count) = run;
+            count++;
         }
     }
     set->runs = runs;
@@ -143,60 +143,34 @@ const char *runs_read(struct survey *survey, struct mesh_set *set)
     return NULL;
 }
 
-struct face face_read(struct span bytes, const struct face_kind *kind, const struct place *indices,
-                      uint64_t at)
-{
-    struct face face;
-    at += (uint64_t)kind->indices_at + indices->offset;
-    for (size_t i = 0; i < 4; i++)
-        face.index[i] = (uint16_t)span_uint(
-            bytes, at + min_size(i, kind->corners - 1U) * indices->step, indices->width);
-    return face;
-}
-
-bool face_is_proper(struct face face, size_t corners)
-{
-    const uint16_t *at = face.index;
-    return at[0] != at[1] && at[0] != at[2] && at[1] != at[2] &&
-           (corners == 3 || (at[3] != at[0] && at[3] != at[1] && at[3] != at[2]));
-}
-
-uint32_t face_highest(struct face face)
-{
-    return (uint32_t)max_size(max_size(face.index[0], face.index[1]),
-                              max_size(face.index[2], face.index[3]));
-}
-
+/* A lane for each corner, which the compiler does at once. */
 static void measure_indices(struct run *run)
 {
-    uint16_t lowest = UINT16_MAX;
-    uint16_t highest = 0;
+    struct face lowest = {{UINT16_MAX, UINT16_MAX, UINT16_MAX, UINT16_MAX}};
+    struct face highest = {0};
     for (const struct face *face = run->faces; face < run->faces + run->count; face++) {
         for (size_t i = 0; i < 4; i++) {
-            lowest = face->index[i] < lowest ? face->index[i] : lowest;
-            highest = face->index[i] > highest ? face->index[i] : highest;
+            lowest.index[i] = face->index[i] < lowest.index[i] ? face->index[i] : lowest.index[i];
+            highest.index[i] =
+                face->index[i] > highest.index[i] ? face->index[i] : highest.index[i];
         }
     }
-    run->lowest = run->count ? lowest : UINT32_MAX;
-    run->pool_count = (uint32_t)max_size(run->pool_count, run->count ? highest + 1U : 0);
+    run->lowest = UINT32_MAX;
+    for (size_t i = 0; run->count && i < 4; i++)
+        run->lowest = (uint32_t)min_size(run->lowest, lowest.index[i]);
+    run->pool_count =
+        (uint32_t)max_size(run->pool_count, run->count ? face_highest(highest) + 1 : 0);
 }
 
 /* Returns how many of the faces name a vertex twice. */
-static size_t read_indices(struct span bytes, const struct place *indices, const struct run *run)
+static size_t read_indices(struct span bytes, struct place indices, struct run run)
 {
-    const struct face_kind *kind = run->kind;
-    const size_t first = (size_t)kind->indices_at + indices->offset;
-    const size_t step = indices->step;
-    const size_t last = (kind->corners - 1U) * step;
-    /* The run itself is known to be present, so bytes within its records need no check. */
-    const bool is_plain = indices->width == 1 && first + last < kind->size;
+    const struct face_kind kind = *run.kind;
     size_t collapsed = 0;
-    for (uint32_t k = 0, at = run->at; k < run->count; k++, at += kind->size) {
-        const uint8_t *stored = bytes.data + at + (is_plain ? first : 0);
-        run->faces[k] =
-            is_plain ? (struct face){{stored[0], stored[step], stored[2 * step], stored[last]}}
-                     : face_read(bytes, kind, indices, at);
-        collapsed += !face_is_proper(run->faces[k], 3);
+    for (uint32_t k = 0; k < run.count; k++) {
+        const struct face face = face_read(bytes, &kind, &indices, run.at + k * kind.size);
+        collapsed += !face_is_proper(face, 3);
+        run.faces[k] = face;
     }
     return collapsed;
 }
@@ -213,12 +187,12 @@ const char *faces_read(struct survey *survey, struct mesh_set *set)
         const struct face_kind *kind = run->kind;
         if (run->state != RUN_FACES || (kind && !is_known(survey->layout, kind->indices)))
             continue;
-        run->faces = ARENA_NEW(survey->arena, struct face, run->count);
+        run->faces = ARENA_ROOM(survey->arena, struct face, run->count);
         spend(survey, run->count);
         if (!kind)
             run->count = strips_faces(survey, run->descriptor, run->faces);
         const size_t collapsed =
-            kind ? read_indices(survey->bytes, place_of(survey->layout, kind->indices), run) : 0;
+            kind ? read_indices(survey->bytes, *place_of(survey->layout, kind->indices), *run) : 0;
         if (run->count >= TELLING_COUNT && 2 * collapsed > run->count)
             return "most faces of a list name a vertex twice";
         measure_indices(run);
@@ -254,18 +228,4 @@ void pools_claim(struct survey *survey, const struct mesh_set *set)
         if (claim_array(survey->claims, set->runs[i].pool, bytes) == CLASH)
             claim(survey->claims, set->runs[i].pool, bytes);
     }
-}
-
-struct vec3 vertex_read(const struct survey *survey, uint32_t pool, uint32_t index)
-{
-    const struct span bytes = survey->bytes;
-    if (survey->format->game == VR2_PC) {
-        const uint64_t at = pool + (uint64_t)index * 16;
-        return (struct vec3){span_f32(bytes, at), span_f32(bytes, at + 4), span_f32(bytes, at + 8)};
-    }
-    /* Two vertices share twelve bytes: x0 y0 z0 z1 x1 y1. */
-    const uint64_t at = pool + (uint64_t)(index / 2) * 12;
-    const uint64_t odd = index % 2;
-    return (struct vec3){span_s16(bytes, at + 8 * odd), span_s16(bytes, at + 2 + 8 * odd),
-                         span_s16(bytes, at + 4 + 2 * odd)};
 }

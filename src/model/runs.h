@@ -43,10 +43,35 @@ struct run run_of_descriptor(struct survey *survey, uint32_t descriptor);
 /* Reads and claims the runs of the set's descriptors. */
 const char *runs_read(struct survey *survey, struct mesh_set *set);
 
-struct face face_read(struct span bytes, const struct face_kind *kind, const struct place *indices,
-                      uint64_t at);
-bool face_is_proper(struct face face, size_t corners);
-uint32_t face_highest(struct face face);
+/* A triangle has its last corner twice. */
+static inline struct face face_read(struct span bytes, const struct face_kind *kind,
+                                    const struct place *indices, uint64_t at)
+{
+    const size_t step = indices->step;
+    const size_t last = (kind->corners - 1U) * step;
+    at += (uint64_t)kind->indices_at + indices->offset;
+    if (indices->width == 1 && span_has(bytes, at, last + 1)) {
+        const uint8_t *stored = bytes.data + at;
+        return (struct face){{stored[0], stored[step], stored[2 * step], stored[last]}};
+    }
+    return (struct face){{(uint16_t)span_uint(bytes, at, indices->width),
+                          (uint16_t)span_uint(bytes, at + step, indices->width),
+                          (uint16_t)span_uint(bytes, at + 2 * step, indices->width),
+                          (uint16_t)span_uint(bytes, at + last, indices->width)}};
+}
+
+static inline bool face_is_proper(struct face face, size_t corners)
+{
+    const uint16_t *at = face.index;
+    return (at[0] != at[1]) & (at[0] != at[2]) & (at[1] != at[2]) &
+           ((corners == 3) | ((at[3] != at[0]) & (at[3] != at[1]) & (at[3] != at[2])));
+}
+
+static inline uint32_t face_highest(struct face face)
+{
+    return (uint32_t)max_size(max_size(face.index[0], face.index[1]),
+                              max_size(face.index[2], face.index[3]));
+}
 
 /* Gives `faces` to each run whose indices are known. */
 const char *faces_read(struct survey *survey, struct mesh_set *set);
@@ -60,6 +85,18 @@ static inline uint32_t vertex_size(const struct model_format *format)
     return format->game == VR2_PC ? 16 : 6;
 }
 
-struct vec3 vertex_read(const struct survey *survey, uint32_t pool, uint32_t index);
+static inline struct vec3 vertex_read(const struct survey *survey, uint32_t pool, uint32_t index)
+{
+    const struct span bytes = survey->bytes;
+    if (survey->format->game == VR2_PC) {
+        const uint64_t at = pool + (uint64_t)index * 16;
+        return (struct vec3){span_f32(bytes, at), span_f32(bytes, at + 4), span_f32(bytes, at + 8)};
+    }
+    /* Two vertices share twelve bytes: x0 y0 z0 z1 x1 y1. */
+    const uint64_t at = pool + (uint64_t)(index / 2) * 12;
+    const uint64_t odd = index % 2;
+    return (struct vec3){span_s16(bytes, at + 8 * odd), span_s16(bytes, at + 2 + 8 * odd),
+                         span_s16(bytes, at + 4 + 2 * odd)};
+}
 
 #endif

@@ -102,7 +102,7 @@ static void add_tag(struct writing *writing, const char *keyword, const char *ta
 {
     if (!tag)
         return;
-    char *text = arena_format(writing->arena, "%s", tag);
+    char *text = arena_copy_text(writing->arena, tag);
     for (char *mark = strchr(text, '"'); mark; mark = strchr(mark, '"'))
         *mark = '\'';
     add_text(writing, arena_format(writing->arena, "%s \"%s\"\r\n", keyword, text));

@@ -152,8 +152,7 @@ bool pak_rewrite(struct arena *arena, const char *name, const struct pak *pak,
     *out = pak->file;
     if (!count)
         return true;
-    struct replacement *sorted =
-        memcpy(ARENA_NEW(arena, struct replacement, count), replacements, count * sizeof *sorted);
+    struct replacement *sorted = ARENA_COPY(arena, replacements, count);
     qsort_r(sorted, count, sizeof *sorted, compare_places, pak->blocks);
     const size_t size = PAK_HEADER_SIZE + (size_t)pak->block_count * PAK_DESCRIPTOR_SIZE;
     struct header header = {.bytes = ARENA_NEW(arena, uint8_t, size)};

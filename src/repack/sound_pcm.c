@@ -36,7 +36,7 @@ static bool read_samples(SNDFILE *sound, struct pcm *pcm)
     float values[BATCH_SAMPLES];
     for (size_t at = 0; at < total; at += step) {
         const size_t count = min_size(step, total - at);
-        if (sf_read_float(sound, values, (sf_count_t)count) != (sf_count_t)count)
+        if (libsndfile.sf_read_float(sound, values, (sf_count_t)count) != (sf_count_t)count)
             return false;
         pcm->clipped += quantise(values, count, pcm->samples + at);
     }
@@ -60,7 +60,7 @@ static bool read_file(struct arena *arena, const struct source *source, const ch
         .frames = (size_t)info.frames,
         .rate = (uint32_t)info.samplerate,
         .channels = (uint32_t)info.channels,
-        .states_loop = sf_get_chunk_iterator(file->sound, &sampler) != NULL,
+        .states_loop = libsndfile.sf_get_chunk_iterator(file->sound, &sampler) != NULL,
         .format = info.format,
     };
     if (!read_samples(file->sound, out))

@@ -116,7 +116,7 @@ struct rewriting {
 
 static uint8_t *copy_of(struct arena *arena, struct span bytes)
 {
-    return memcpy(ARENA_NEW(arena, uint8_t, bytes.size), bytes.data, bytes.size);
+    return ARENA_COPY(arena, bytes.data, bytes.size);
 }
 
 static bool write_entry(struct rewriting *rewriting, struct sound_job *job, int old_format,

@@ -123,7 +123,7 @@ bool zap_rewrite(struct arena *arena, const char *name, const struct catalog *ro
     qsort(job.entries, count, sizeof *job.entries, compare_starts);
     struct splice *splices = ARENA_NEW(arena, struct splice, count + 1);
     const size_t size = job.header.size;
-    uint8_t *header = memcpy(ARENA_NEW(arena, uint8_t, size), job.header.data, size);
+    uint8_t *header = ARENA_COPY(arena, job.header.data, size);
     splices[0] = (struct splice){0, size, source_of_span(arena, (struct span){header, size}), 0};
     if (!splice_entries(arena, &job, splices + 1, error) || !move_offsets(&job, header, error))
         return false;

@@ -38,7 +38,7 @@ static const char *advice_for(enum cause cause)
 const char *problem_text(struct arena *arena, const char *place, enum cause cause, const char *text)
 {
     return arena_format(arena, "Place: %s\nCause: %s\nProblem: %s\nWhat to do: %s\n", place,
-                        cause_name(cause), text_make_printable(arena_format(arena, "%s", text)),
+                        cause_name(cause), text_make_printable(arena_copy_text(arena, text)),
                         advice_for(cause));
 }
 

@@ -1,11 +1,9 @@
 #include "tree/work_ahead.h"
 
+#include "base/threads.h"
 #include "tree/file.h"
 #include "tree/fill.h"
 #include "tree/walk.h"
-
-#include <sched.h>
-#include <signal.h>
 
 /* Three decode faster than one reader can take the files. */
 enum { MOST_WORKERS = 3 };
@@ -19,7 +17,7 @@ enum { WORKING_BYTES = 16 << 20, BUDGET_FOR_WORKING = 4 };
 
 struct worker {
     struct work_ahead *ahead;
-    pthread_t thread;
+    struct thread thread;
     size_t working_bytes;
     struct folder *stretch; /* NULL once a reader has caught up, and decodes it alone */
 };
@@ -51,10 +49,8 @@ struct work_ahead *work_ahead_new(struct arena *arena, struct cache *cache)
 
 void work_ahead_enable(struct work_ahead *ahead)
 {
-    cpu_set_t cores;
     pthread_mutex_lock(&ahead->lock);
-    ahead->cores =
-        sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
+    ahead->cores = core_count();
     pthread_mutex_unlock(&ahead->lock);
     atomic_store(&ahead->is_enabled, ahead->cache->budget >= LEAST_BUDGET);
 }
@@ -180,7 +176,7 @@ static void take_stretch(struct worker *worker)
     worker->stretch = NULL;
 }
 
-static void *work(void *context)
+static void work(void *context)
 {
     struct worker *worker = context;
     struct work_ahead *ahead = worker->ahead;
@@ -196,26 +192,19 @@ static void *work(void *context)
         }
     }
     pthread_mutex_unlock(&ahead->lock);
-    return NULL;
 }
 
-/* With signals blocked, so that they still reach the program's own threads. */
 static void start_workers(struct work_ahead *ahead)
 {
     const size_t wanted = min_size(max_size(ahead->cores - 1, 1), MOST_WORKERS);
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     for (; ahead->started < wanted; ahead->started++) {
         struct worker *worker = &ahead->workers[ahead->started];
         worker->ahead = ahead;
         worker->working_bytes =
             min_size(WORKING_BYTES, ahead->cache->budget / BUDGET_FOR_WORKING / wanted);
-        if (pthread_create(&worker->thread, NULL, work, worker) != 0)
+        if (!thread_start(&worker->thread, work, worker))
             break;
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 /* A worker that a reader has caught up with leaps ahead, so that each has work of its own. */
@@ -306,5 +295,5 @@ void work_ahead_stop(struct work_ahead *ahead)
     pthread_cond_broadcast(&ahead->changed);
     pthread_mutex_unlock(&ahead->lock);
     for (size_t i = 0; i < ahead->started; i++)
-        pthread_join(ahead->workers[i].thread, NULL);
+        thread_join(&ahead->workers[i].thread);
 }

@@ -161,8 +161,7 @@ static bool place_track(struct arena *arena, const struct chd_header *header,
 static bool read_tracks(struct arena *arena, const struct placed *image, struct tracks *tracks,
                         struct error *error)
 {
-    struct chd_header header = {.file = image->file,
-                                .name = arena_format(arena, "%s", image->name)};
+    struct chd_header header = {.file = image->file, .name = arena_copy_text(arena, image->name)};
     struct row rows[MOST_TRACKS] = {0};
     const struct chd_hunks *hunks = NULL;
     if (!chd_read_header(&header, error) || !read_rows(arena, &header, rows, error) ||

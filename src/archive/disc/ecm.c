@@ -239,7 +239,7 @@ bool ecm_open(struct arena *arena, const struct placed *packed, const struct sou
     struct ecm *ecm = ARENA_NEW(arena, struct ecm, 1);
     *ecm = (struct ecm){.source.read = read_image,
                         .file = packed->file,
-                        .name = arena_format(arena, "%s", packed->name)};
+                        .name = arena_copy_text(arena, packed->name)};
     *unpacked = &ecm->source;
     if (!survey(arena, ecm, error))
         return error->cause == CAUSE_TRUNCATED && accept_as_cut(ecm, error);

@@ -68,14 +68,15 @@ static bool decode(struct decoder *decoder, uint64_t at, uint8_t *out, size_t le
 {
     short samples[BATCH_FRAMES * CHANNELS];
     const sf_count_t first = (sf_count_t)(at / FRAME_BYTES);
-    if (first != decoder->next_frame && sf_seek(decoder->file.sound, first, SEEK_SET) != first)
+    if (first != decoder->next_frame &&
+        libsndfile.sf_seek(decoder->file.sound, first, SEEK_SET) != first)
         return false;
     decoder->next_frame = first;
     for (size_t passed = at % FRAME_BYTES; length; passed = 0) {
         const size_t frames = min_size((passed + length - 1) / FRAME_BYTES + 1, BATCH_FRAMES);
-        if (sf_readf_short(decoder->file.sound, samples, (sf_count_t)frames) !=
+        if (libsndfile.sf_readf_short(decoder->file.sound, samples, (sf_count_t)frames) !=
                 (sf_count_t)frames ||
-            sf_error(decoder->file.sound))
+            libsndfile.sf_error(decoder->file.sound))
             return false;
         decoder->next_frame += (sf_count_t)frames;
         for (size_t i = 0; i < frames * CHANNELS; i++)

@@ -40,8 +40,10 @@ bool sound_file_open(struct sound_file *file, const struct source *source)
     static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
     SF_VIRTUAL_IO access = {on_length, on_seek, on_read, NULL, on_tell};
     *file = (struct sound_file){.source = source};
+    if (!libsndfile_load(&file->failure))
+        return false;
     pthread_mutex_lock(&opening);
-    file->sound = sf_open_virtual(&access, SFM_READ, &file->info, file);
+    file->sound = libsndfile.sf_open_virtual(&access, SFM_READ, &file->info, file);
     pthread_mutex_unlock(&opening);
     return file->sound && !file->failure.cause;
 }
@@ -49,7 +51,7 @@ bool sound_file_open(struct sound_file *file, const struct source *source)
 void sound_file_close(struct sound_file *file)
 {
     if (file->sound)
-        sf_close(file->sound);
+        libsndfile.sf_close(file->sound);
     file->sound = NULL;
 }
 

@@ -2,9 +2,8 @@
 #ifndef ARCHIVE_DISC_SOUND_FILE_H
 #define ARCHIVE_DISC_SOUND_FILE_H
 
+#include "archive/disc/libsndfile.h"
 #include "base/source.h"
-
-#include <sndfile.h>
 
 /* It must not move while it is open. */
 struct sound_file {

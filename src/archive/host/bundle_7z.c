@@ -2,7 +2,6 @@
 
 #include "archive/host/bundle_decoder.h"
 
-#include <archive_entry.h>
 #include <errno.h>
 #include <locale.h>
 
@@ -40,15 +39,15 @@ static bool list_job(struct arena *arena, void *context, struct error *error)
     while (decoder_next(listing->decoder, &stored, error)) {
         if (!stored)
             return true;
-        const char *path = archive_entry_pathname(stored);
-        const mode_t type = archive_entry_filetype(stored);
+        const char *path = libarchive.archive_entry_pathname(stored);
+        const mode_t type = libarchive.archive_entry_filetype(stored);
         struct bundle_entry *entry = bundle_index_add(arena, listing->index);
-        entry->path = arena_format(arena, "%s", path ? path : "");
+        entry->path = arena_copy_text(arena, path ? path : "");
         entry->type = type == AE_IFDIR   ? ENTRY_FOLDER
                       : type == AE_IFLNK ? ENTRY_SPECIAL
                                          : ENTRY_FILE;
-        entry->size = (uint64_t)archive_entry_size(stored);
-        entry->is_encrypted = archive_entry_is_data_encrypted(stored);
+        entry->size = (uint64_t)libarchive.archive_entry_size(stored);
+        entry->is_encrypted = libarchive.archive_entry_is_data_encrypted(stored);
         entry->kind = DECODER_7Z;
     }
     return false;

@@ -19,13 +19,13 @@ bool bundle_fail_crc(struct error *error)
 /* libarchive tells these causes apart only in words. */
 static bool explain(const struct decoder *decoder, struct error *error)
 {
-    const char *text = archive_error_string(decoder->archive);
+    const char *text = libarchive.archive_error_string(decoder->archive);
     text = text ? text : "its data ends early";
     if (decoder->input_error.cause) {
         *error = decoder->input_error;
         return false;
     }
-    if (archive_errno(decoder->archive) == ENOMEM || strcasestr(text, "allocate memory"))
+    if (libarchive.archive_errno(decoder->archive) == ENOMEM || strcasestr(text, "allocate memory"))
         return fail_memory(error);
     if (strcasestr(text, "encrypted"))
         return bundle_fail_password(error);
@@ -74,17 +74,20 @@ static la_int64_t on_seek(struct archive *archive, void *context, la_int64_t off
 static int choose_format(struct archive *archive, enum decoder_kind kind)
 {
     if (kind == DECODER_7Z)
-        return archive_read_support_format_7zip(archive);
+        return libarchive.archive_read_support_format_7zip(archive);
     /* The caller checks against the central directory's CRC instead. */
-    const int status = archive_read_support_format_zip_streamable(archive);
-    return status ? status : archive_read_set_format_option(archive, "zip", "ignorecrc32", "1");
+    const int status = libarchive.archive_read_support_format_zip_streamable(archive);
+    return status ? status
+                  : libarchive.archive_read_set_format_option(archive, "zip", "ignorecrc32", "1");
 }
 
 struct decoder *decoder_open(const struct source *file, const struct bundle_entry *entry,
                              struct error *error)
 {
+    if (!libarchive_load(error))
+        return NULL;
     struct decoder *decoder = calloc(1, sizeof *decoder);
-    if (!decoder || !(decoder->archive = archive_read_new())) {
+    if (!decoder || !(decoder->archive = libarchive.archive_read_new())) {
         free(decoder);
         fail_memory(error);
         return NULL;
@@ -94,8 +97,8 @@ struct decoder *decoder_open(const struct source *file, const struct bundle_entr
     decoder->entry = entry;
     decoder->start = decoder->at = entry ? entry->header_at : 0;
     if (choose_format(decoder->archive, decoder->kind) == ARCHIVE_OK &&
-        archive_read_set_seek_callback(decoder->archive, on_seek) == ARCHIVE_OK &&
-        archive_read_open(decoder->archive, decoder, NULL, on_read, NULL) == ARCHIVE_OK)
+        libarchive.archive_read_set_seek_callback(decoder->archive, on_seek) == ARCHIVE_OK &&
+        libarchive.archive_read_open(decoder->archive, decoder, NULL, on_read, NULL) == ARCHIVE_OK)
         return decoder;
     explain(decoder, error);
     decoder_close(decoder);
@@ -105,20 +108,20 @@ struct decoder *decoder_open(const struct source *file, const struct bundle_entr
 void decoder_close(struct decoder *decoder)
 {
     if (decoder)
-        archive_read_free(decoder->archive);
+        libarchive.archive_read_free(decoder->archive);
     free(decoder);
 }
 
 bool decoder_next(struct decoder *decoder, struct archive_entry **entry, struct error *error)
 {
-    const int status = archive_read_next_header(decoder->archive, entry);
+    const int status = libarchive.archive_read_next_header(decoder->archive, entry);
     decoder->headers_read++;
     if (status == ARCHIVE_EOF)
         *entry = NULL;
     /* A warning is about a name that the locale cannot spell. */
     if (status < ARCHIVE_WARN || decoder->input_error.cause)
         return explain(decoder, error);
-    archive_clear_error(decoder->archive);
+    libarchive.archive_clear_error(decoder->archive);
     return true;
 }
 
@@ -136,7 +139,8 @@ bool decoder_go_to(struct decoder *decoder, size_t number, struct error *error)
 
 bool decoder_read(struct decoder *decoder, size_t length, struct error *error)
 {
-    return archive_read_data(decoder->archive, decoder->output, length) == (la_ssize_t)length ||
+    return libarchive.archive_read_data(decoder->archive, decoder->output, length) ==
+               (la_ssize_t)length ||
            explain(decoder, error);
 }
 

@@ -3,10 +3,10 @@
 #define ARCHIVE_HOST_BUNDLE_DECODER_H
 
 #include "archive/host/bundle_index.h"
+#include "archive/host/libarchive.h"
 #include "base/limits.h"
 #include "base/source.h"
 
-#include <archive.h>
 #include <pthread.h>
 
 enum { DECODER_STEP = 64 << 10 };

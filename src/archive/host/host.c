@@ -54,7 +54,7 @@ static const struct source *new_file(struct arena *arena, struct host *host,
                                      struct host_place place, int descriptor)
 {
     struct host_file *file = ARENA_NEW(arena, struct host_file, 1);
-    place.path = arena_format(arena, "%s", place.path);
+    place.path = arena_copy_text(arena, place.path);
     *file = (struct host_file){
         {.size = (uint64_t)place.seen.st_size, .read = read_file}, host, place, descriptor};
     return &file->source;
@@ -67,7 +67,7 @@ static const struct catalog *new_folder(struct arena *arena, struct host *host,
                                         struct host_place place, unsigned links)
 {
     struct host_folder *folder = ARENA_NEW(arena, struct host_folder, 1);
-    place.path = arena_format(arena, "%s", place.path);
+    place.path = arena_copy_text(arena, place.path);
     *folder = (struct host_folder){{list_folder}, host, place, links};
     return &folder->catalog;
 }
@@ -153,7 +153,7 @@ static bool read_names(struct arena *arena, void *context, struct error *error)
         if (!entry)
             return errno == 0 || host_fail(error, "cannot list the folder");
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            members_add(arena, scan->members, arena_format(arena, "%s", entry->d_name));
+            members_add(arena, scan->members, arena_copy_text(arena, entry->d_name));
     }
 }
 
@@ -239,7 +239,7 @@ bool host_open(struct host *host, struct arena *arena, const char *path, struct 
     if (!open_anchor(&host->home, is_folder ? path : holder))
         return host_fail(error, "its folder cannot be opened");
     *beside = new_folder(arena, host, (struct host_place){.path = host->home.path}, 0);
-    *source = (struct member){.name = arena_format(arena, "%s", slash ? slash + 1 : path)};
+    *source = (struct member){.name = arena_copy_text(arena, slash ? slash + 1 : path)};
     describe_status(source, &host->status);
     if (is_folder) {
         source->folder = *beside;

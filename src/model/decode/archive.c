@@ -56,10 +56,9 @@ static void take_scenes(struct decode *decode, void *context)
         const struct span bytes = roots.items[i].bytes;
         if (roots.items[i].format != sampler->format || !is_wanted(sampler, decode, bytes))
             continue;
-        sampler->sampling->samples[sampler->count] = (struct sample){
-            {memcpy(ARENA_NEW(sampler->arena, uint8_t, bytes.size), bytes.data, bytes.size),
-             bytes.size},
-            find_bank(sampler, decode, sampler->arena)};
+        sampler->sampling->samples[sampler->count] =
+            (struct sample){{ARENA_COPY(sampler->arena, bytes.data, bytes.size), bytes.size},
+                            find_bank(sampler, decode, sampler->arena)};
         sampler->count++;
         sampler->bytes += bytes.size;
         sampler->loaded += bytes.size;

@@ -124,7 +124,9 @@ static void add_face(struct reading *reading, struct car *car, const struct face
         report_count(reading->report, "plain_faces", 1);
         return;
     }
-    struct uvs uvs = uvs_read(packet, PACKET_UV, kind->uv_step, kind->corners);
+    const uint8_t step = kind->uv_step;
+    const uint8_t offsets[] = {0, step, (uint8_t)(2 * step), (uint8_t)(3 * step)};
+    struct uvs uvs = uvs_read(packet, PACKET_UV, offsets, kind->corners);
     uint32_t mapping = span_u16(packet, PACKET_MATERIAL);
     if (!is_nfs5 && car->mapping_count)
         mapping = survey->mappings && is_known(survey->layout, RECTANGLE)

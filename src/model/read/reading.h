@@ -4,8 +4,8 @@
 
 #include "asset/atlas.h"
 #include "media/bank.h"
-#include "model/materials.h"
 #include "model/runs.h"
+#include "model/uvs.h"
 
 /* Where loose wheels go: the middle of each axle, and how far out its wheels' outer faces stand. */
 struct axles {

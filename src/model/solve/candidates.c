@@ -1,10 +1,16 @@
 #include "model/solve/candidates.h"
 
-struct listing {
-    struct arena *arena;
+/* The places of the other fields that are known. */
+struct surroundings {
     const struct model_format *format;
     const struct layout *layout;
-    enum field field;
+    struct place taken[FIELD_COUNT];
+    size_t count;
+};
+
+struct listing {
+    struct arena *arena;
+    struct surroundings surroundings;
     struct candidates found;
 };
 
@@ -29,33 +35,52 @@ static struct place core_of(struct place place)
     return place;
 }
 
+/* An end mark is a value that the record's own fields take, and so takes no room. */
+static void find_surroundings(struct surroundings *found, const struct model_format *format,
+                              const struct layout *layout, enum field field)
+{
+    _Static_assert(RECORD_KINDS <= 32, "a bit for each");
+    uint32_t records = 0;
+    for (const struct form *form = fields[field].forms; form->shape != SHAPE_END; form++)
+        records |= 1U << form->record;
+    found->format = format;
+    found->layout = layout;
+    found->count = 0;
+    for (enum field other = NO_FIELD; other < FIELD_COUNT; other++) {
+        const struct place *place = place_of(layout, other);
+        if (place->form.record && records >> place->form.record & 1 && other != field &&
+            place->form.shape != SHAPE_MARK && !may_share(field, other))
+            found->taken[found->count++] = core_of(*place);
+    }
+}
+
+static bool is_vacant(const struct surroundings *surroundings, const struct place *place)
+{
+    const enum record record = place->form.record;
+    const uint32_t stated_from = surroundings->format->stated_bytes[record].from;
+    const uint32_t stated_to = surroundings->format->stated_bytes[record].to;
+    if (!record)
+        return true;
+    if (place_end(place) > record_size(surroundings->layout, record) ||
+        (stated_to && place_covers(place, stated_from, stated_to - stated_from)))
+        return false;
+    for (size_t i = 0; place->form.shape != SHAPE_MARK && i < surroundings->count; i++)
+        if (places_overlap(&surroundings->taken[i], place))
+            return false;
+    return true;
+}
+
 bool place_is_vacant(const struct model_format *format, const struct layout *layout,
                      enum field field, const struct place *place)
 {
-    const enum record record = place->form.record;
-    const uint32_t stated = format->stated_bytes[record].from;
-    if (!record)
-        return true;
-    if (place_end(place) > record_size(layout, record) ||
-        (format->stated_bytes[record].to &&
-         place_covers(place, stated, format->stated_bytes[record].to - stated)))
-        return false;
-    /* An end mark is a value that the record's own fields take. */
-    for (enum field other = NO_FIELD; place->form.shape != SHAPE_MARK && other < FIELD_COUNT;
-         other++) {
-        if (place_of(layout, other)->form.record != record || other == field)
-            continue;
-        const struct place taken = core_of(*place_of(layout, other));
-        if (taken.form.shape != SHAPE_MARK && !may_share(field, other) &&
-            places_overlap(place, &taken))
-            return false;
-    }
-    return true;
+    struct surroundings surroundings;
+    find_surroundings(&surroundings, format, layout, field);
+    return is_vacant(&surroundings, place);
 }
 
 static void add(struct listing *listing, struct place place)
 {
-    if (place_is_vacant(listing->format, listing->layout, listing->field, &place))
+    if (is_vacant(&listing->surroundings, &place))
         *ARENA_PUSH(listing->arena, listing->found.places, listing->found.count) = place;
 }
 
@@ -68,7 +93,8 @@ static void add_even_uvs(struct listing *listing, struct place place, uint32_t c
         add(listing, place);
         return;
     }
-    for (uint32_t at = from; at < record_size(listing->layout, place.form.record); at += 2) {
+    for (uint32_t at = from; at < record_size(listing->surroundings.layout, place.form.record);
+         at += 2) {
         place.corners[corner] = (uint8_t)at;
         add_even_uvs(listing, place, corner + 1, at + 2);
     }
@@ -80,7 +106,7 @@ static void add_uvs(struct listing *listing, struct form form)
     add_even_uvs(listing, place, 0, 0);
     /* Byte indices before or between the pairs put them on odd bytes too. */
     for (uint32_t step = 2; step <= 4; step++) {
-        for (uint32_t at = step != 3; at < record_size(listing->layout, form.record);
+        for (uint32_t at = step != 3; at < record_size(listing->surroundings.layout, form.record);
              at += step == 3 ? 1 : 2) {
             for (uint32_t i = 0; i < shapes[form.shape].items; i++)
                 place.corners[i] = (uint8_t)(at + i * step);
@@ -93,7 +119,7 @@ static void add_uvs(struct listing *listing, struct form form)
 static void add_aligned(struct listing *listing, struct form form)
 {
     const struct shape_info *shape = &shapes[form.shape];
-    const uint32_t size = record_size(listing->layout, form.record);
+    const uint32_t size = record_size(listing->surroundings.layout, form.record);
     for (size_t w = 0; w < COUNT_OF(shape->widths) && shape->widths[w]; w++) {
         for (size_t s = 0; s < COUNT_OF(shape->steps) && (s == 0 || shape->steps[s]); s++) {
             struct place place = {.form = form, .width = shape->widths[w], .step = shape->steps[s]};
@@ -108,7 +134,8 @@ struct candidates candidates_of(struct arena *arena, const struct model_format *
                                 const struct layout *layout, enum field field)
 {
     const struct field_info *info = &fields[field];
-    struct listing listing = {arena, format, layout, field, {0}};
+    struct listing listing = {.arena = arena};
+    find_surroundings(&listing.surroundings, format, layout, field);
     for (const struct form *form = info->forms; form->shape != SHAPE_END; form++) {
         if (!format_allows(format, *form))
             continue;

@@ -68,11 +68,10 @@ static double weigh_sample(struct solving *solving)
     for (enum field field = FACES_OF_TYPE; field < COUNT_OF_TYPE + FACE_TYPES; field++)
         if (layout->of[field].standing == OPEN)
             layout->of[field].standing = ABSENT;
-    arena_join_run(&bench->of_scene, solving->arena);
     for (size_t i = 0; i < bench->sample_count; i++) {
-        arena_reset(&bench->of_scene);
+        arena_reset(&bench->scratch);
         weight += runs_weigh(
-            survey_scene(&bench->of_scene, bench->format, layout, bench->samples[i].bytes));
+            survey_scene(&bench->scratch, bench->format, layout, bench->samples[i].bytes));
     }
     return weight;
 }

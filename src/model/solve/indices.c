@@ -15,14 +15,13 @@ struct marks {
 
 struct walk {
     struct marks *marks;
-    uint32_t used, lowest, highest;
+    uint32_t number, used, lowest, highest;
     double score;
 };
 
 static struct walk walk_start(struct marks *marks)
 {
-    marks->walk++;
-    return (struct walk){.marks = marks, .lowest = UINT32_MAX};
+    return (struct walk){.marks = marks, .number = ++marks->walk, .lowest = UINT32_MAX};
 }
 
 static uint32_t *edge_mark(struct marks *marks, uint32_t from, uint32_t to)
@@ -31,26 +30,31 @@ static uint32_t *edge_mark(struct marks *marks, uint32_t from, uint32_t to)
     return &marks->edges[(from & mask) << EDGE_BITS | (to & mask)];
 }
 
-/* A real face brings new vertices, or walks its neighbours' edges in the opposite direction. */
-static void walk_face(struct walk *walk, struct face face, size_t corners)
+/* Without a branch, since a wrong candidate gives random edges. */
+static inline int walk_edge(struct walk *walk, uint32_t from, uint32_t to)
 {
-    static const size_t outline[2][5] = {{0, 1, 2, 0}, {0, 1, 3, 2, 0}};
     struct marks *marks = walk->marks;
-    int points = 0;
+    const bool is_new = marks->vertices[from] != walk->number;
+    const bool is_repeated = *edge_mark(marks, from, to) == walk->number;
+    const bool is_reversed = *edge_mark(marks, to, from) == walk->number;
+    *edge_mark(marks, from, to) = marks->vertices[from] = walk->number;
+    walk->used += is_new;
+    walk->lowest = (uint32_t)min_size(walk->lowest, from);
+    walk->highest = (uint32_t)max_size(walk->highest, from);
+    return is_new - is_repeated + 2 * (is_reversed & !is_repeated);
+}
+
+/* A real face brings new vertices, or walks its neighbours' edges in the opposite direction. */
+static inline void walk_face(struct walk *walk, struct face face, size_t corners)
+{
+    const uint16_t *at = face.index;
     if (!face_is_proper(face, corners) || face_highest(face) >= MOST_VERTICES)
         return;
-    for (size_t i = 0; i < corners; i++) {
-        const uint32_t from = face.index[outline[corners - 3][i]];
-        const uint32_t to = face.index[outline[corners - 3][i + 1]];
-        const bool is_new = marks->vertices[from] != marks->walk;
-        points += is_new + (*edge_mark(marks, from, to) == marks->walk   ? -1
-                            : *edge_mark(marks, to, from) == marks->walk ? 2
-                                                                         : 0);
-        *edge_mark(marks, from, to) = marks->vertices[from] = marks->walk;
-        walk->used += is_new;
-        walk->lowest = (uint32_t)min_size(walk->lowest, from);
-        walk->highest = (uint32_t)max_size(walk->highest, from);
-    }
+    int points = walk_edge(walk, at[0], at[1]);
+    points += walk_edge(walk, at[1], at[3]);
+    if (corners == 4)
+        points += walk_edge(walk, at[3], at[2]);
+    points += walk_edge(walk, at[2], at[0]);
     walk->score += points / (double)corners;
 }
 
@@ -68,15 +72,20 @@ static bool is_asked(const struct trial *trial, const struct run *run)
 static void walk_run(struct trial *trial, struct walk *walk, const struct run *run,
                      uint64_t *digest)
 {
-    const struct place *indices = tried(trial, run->kind->indices);
+    /* Copies, which the compiler can see that no mark changes. */
+    const struct place indices = *tried(trial, run->kind->indices);
+    const struct face_kind kind = *run->kind;
+    struct walk own = *walk;
     spend(trial->survey, 2 * (size_t)run->count);
     for (uint32_t i = 0; i < run->count; i++) {
         const struct face face =
-            face_read(trial->survey->bytes, run->kind, indices, run->at + i * run->kind->size);
-        walk_face(walk, face, run->kind->corners);
-        for (size_t k = 0; k < 4; k++)
-            *digest = digest_add(*digest, face.index[k]);
+            face_read(trial->survey->bytes, &kind, &indices, run->at + i * kind.size);
+        walk_face(&own, face, kind.corners);
+        *digest =
+            digest_add(*digest, face.index[0] | (uint64_t)face.index[1] << 16 |
+                                    (uint64_t)face.index[2] << 32 | (uint64_t)face.index[3] << 48);
     }
+    *walk = own;
 }
 
 /* The runs of a mesh may share its vertices, or each have their own. */

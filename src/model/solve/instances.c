@@ -2,9 +2,9 @@
 #include "model/solve/questions.h"
 
 #include "model/instances.h"
-#include "model/materials.h"
 #include "model/placement.h"
 #include "model/runs.h"
+#include "model/uvs.h"
 
 /* A size of 0 shows nothing, and one past a quarter of the coordinate range is flags or an end
  * mark. */

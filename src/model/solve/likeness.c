@@ -22,10 +22,12 @@ unsigned new_corners(const struct survey *survey, const struct run *run, uint32_
 
 static unsigned difference(const uint8_t *a, const uint8_t *b, uint32_t length)
 {
-    unsigned sum = 0;
+    uint16_t sum = 0;
     for (uint32_t i = 0; i < length; i++) {
-        const uint8_t apart = (uint8_t)(a[i] > b[i] ? a[i] - b[i] : b[i] - a[i]);
-        sum += apart < INDEX_LEAP ? apart : INDEX_LEAP;
+        const uint8_t high = a[i] > b[i] ? a[i] : b[i];
+        const uint8_t low = a[i] > b[i] ? b[i] : a[i];
+        const uint8_t apart = (uint8_t)(high - low);
+        sum += apart < INDEX_LEAP ? apart : (uint8_t)INDEX_LEAP;
     }
     return sum;
 }

@@ -6,15 +6,15 @@
 
 static bool column_points_on(struct survey *survey, const struct records *records, uint32_t offset)
 {
+    const size_t most_failing = (size_t)(STRAY_SHARE * (double)records->count);
     size_t filled = 0;
     size_t failing = 0;
-    for (size_t i = 0; i < records->count && mostly(records->count - failing, records->count);
-         i++) {
+    for (size_t i = 0; i < records->count && failing <= most_failing; i++) {
         const uint32_t word = span_u32(survey->bytes, (uint64_t)records->at[i] + offset);
         filled += word != 0;
-        failing += word && !could_be_pointer(survey, word);
+        failing += (word != 0) & !could_be_pointer(survey, word);
     }
-    spend(survey, records->count / 4);
+    spend(survey, filled + records->count / 4);
     return filled && mostly(filled - failing, filled);
 }
 

@@ -1,10 +1,5 @@
 #include "model/solve/pointers.h"
 
-bool could_be_pointer(struct survey *survey, uint32_t word)
-{
-    return word % 2 == 0 && claims_are_free(survey->claims, word, 1);
-}
-
 const char *screen_pointer(struct survey *survey, enum field field, const struct records *records)
 {
     size_t filled = 0;

@@ -6,7 +6,10 @@
 #include "model/solve/question.h"
 
 /* Whether the word could be a pointer to data that is still unexplained. */
-bool could_be_pointer(struct survey *survey, uint32_t word);
+static inline bool could_be_pointer(const struct survey *survey, uint32_t word)
+{
+    return (word % 2 == 0) & claims_byte_is_free(survey->claims, word);
+}
 
 /* Objects unless the field could be such a pointer in most of the records that fill it. */
 const char *screen_pointer(struct survey *survey, enum field field, const struct records *records);

@@ -43,7 +43,9 @@ static bool follow_plan(struct arena *arena, void *context, struct error *error)
     (void)arena;
     (void)error;
     struct solving *solving = context;
-    arena_join_run(&solving->bench.of_question, solving->arena);
+    arena_join_run(&solving->bench.scratch, solving->arena);
+    if (solving->bench.sample_count > 1)
+        partner_start(&solving->bench.partner);
     for (size_t i = 0; i < COUNT_OF(plan); i++) {
         if (!open_field_of(&solving->bench.layout, plan[i]))
             continue;
@@ -56,14 +58,12 @@ static bool follow_plan(struct arena *arena, void *context, struct error *error)
     return true;
 }
 
-/* In a run of its own, so that the bench's arenas are freed however it ends. */
+/* In a run of its own, so that the bench is freed however it ends. */
 static void solve(struct solving *solving, arena_job *job)
 {
     struct error error;
     const bool done = arena_run(solving->arena, job, solving, &error);
-    arena_free(&solving->bench.of_question);
-    arena_free(&solving->bench.of_scene);
-    arena_free(&solving->bench.of_trial);
+    bench_free(&solving->bench);
     if (!done)
         arena_abandon(solving->arena, &error);
 }
@@ -87,7 +87,7 @@ static bool ask_bases(struct arena *arena, void *context, struct error *error)
     struct bench *bench = &((struct solving *)context)->bench;
     struct layout *of_archive = ARENA_NEW(arena, struct layout, 1);
     struct ranking unused;
-    arena_join_run(&bench->of_question, arena);
+    arena_join_run(&bench->scratch, arena);
     for (size_t i = 0; i < COUNT_OF(questions); i++) {
         const enum field *asked = questions[i]->fields;
         if (!format_leaves_open(bench->format, *asked) ||

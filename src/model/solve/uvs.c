@@ -94,7 +94,15 @@ static double fit_of(const struct uvs *local, struct rectangle rectangle)
                               : 0;
 }
 
-static double fit_face(struct trial *trial, size_t face, uint32_t material, uint64_t *digest)
+static uint64_t packed(const int32_t texels[4])
+{
+    uint64_t word = 0;
+    for (size_t i = 0; i < 4; i++)
+        word = word << 16 | (uint16_t)texels[i];
+    return word;
+}
+
+static inline double fit_face(struct trial *trial, size_t face, uint32_t material, uint64_t *digest)
 {
     const struct faces *faces = trial->notes;
     const struct rectangle rectangle = rectangle_of(trial->survey, material);
@@ -102,8 +110,7 @@ static double fit_face(struct trial *trial, size_t face, uint32_t material, uint
         face_uvs(trial->survey, trial->question->fields[1], faces->at[face], rectangle);
     spend(trial->survey, 4);
     *digest = digest_add(*digest, material);
-    for (size_t k = 0; k < local.count; k++)
-        *digest = digest_add(*digest, (uint64_t)(uint32_t)local.u[k] << 32 | (uint32_t)local.v[k]);
+    *digest = digest_add(digest_add(*digest, packed(local.u)), packed(local.v));
     return fit_of(&local, rectangle);
 }
 

@@ -252,7 +252,7 @@ double question_ask(struct bench *bench, const struct question *question, struct
     if (!hearing.scenes)
         return 0;
     struct standings all = {.hearing = &hearing};
-    gather(&bench->of_question, &all, &hearing.root);
+    gather(&bench->scratch, &all, &hearing.root);
     if (all.count)
         qsort(all.items, all.count, sizeof *all.items, better_first);
     const enum obstacle obstacle = is_complete ? decide(bench, &all) : OUT_OF_STEPS;

@@ -146,8 +146,7 @@ static bool apply_job(struct arena *scratch, void *context, struct error *error)
     /* In the change's own arena, so that only the limit on all edits bounds their sum. */
     struct arena *own = &job->derived[0]->arena;
     arena_join_run(own, scratch);
-    uint8_t *out =
-        memcpy(ARENA_NEW(own, uint8_t, job->result.size), job->result.data, job->result.size);
+    uint8_t *out = ARENA_COPY(own, job->result.data, job->result.size);
     sorting->bytes = (struct span){out, job->result.size};
     return !raw || merge(job, raw, out, error);
 }

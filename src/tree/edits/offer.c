@@ -45,7 +45,7 @@ static bool load(struct arena *arena, struct offer *offer, struct error *error)
     if (offer->source.size > LIMIT_EDIT_BYTES)
         return fail(error, CAUSE_EDIT, "%s: its %" PRIu64 " bytes are past the limit of %d",
                     offer->path, offer->source.size, LIMIT_EDIT_BYTES);
-    file->name = arena_format(arena, "%s", offer->path);
+    file->name = arena_copy_text(arena, offer->path);
     return source_load(arena, &offer->source, 0, (size_t)offer->source.size, &file->bytes, error);
 }
 

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-/* A cache value. It pins the decoded resource, whose vertices it shares. */
+/* A cache value. It pins the decoded resource, whose positions it shares. */
 struct arranged {
     struct cache_value value;
     struct resource *resource;

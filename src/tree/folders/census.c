@@ -156,7 +156,7 @@ const struct sheet *census_find_sheet(struct arena *arena, const struct members 
             *members_add(arena, parts, NULL) = *member;
             if (!sheet_find_parts(arena, &search.sheet, parts, &error))
                 arena_abandon(arena, &error);
-            return memcpy(ARENA_NEW(arena, struct sheet, 1), &search.sheet, sizeof search.sheet);
+            return ARENA_COPY(arena, &search.sheet, 1);
         }
     }
     return NULL;

@@ -207,7 +207,7 @@ static void add_block(struct folder *folder, struct archive_info *info, uint32_t
 static void note_label_problem(struct folder *folder, struct archive_info *info,
                                const struct error *problem)
 {
-    info->label_problem = text_make_printable(arena_format(&folder->arena, "%s", problem->text));
+    info->label_problem = text_make_printable(arena_copy_text(&folder->arena, problem->text));
     if (!error_is_transient(problem))
         return;
     folder_note_gap(folder, problem);

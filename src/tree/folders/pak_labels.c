@@ -94,7 +94,7 @@ static bool apply(struct search *search, const char *stem, const struct pak *pak
         has_any |= texts[i] != NULL;
         if (texts[i])
             search->labels[i] =
-                (struct label){text_make_printable(arena_format(kept, "%s", texts[i])), origin};
+                (struct label){text_make_printable(arena_copy_text(kept, texts[i])), origin};
     }
     fail(&error, CAUSE_UNRESOLVED, "none of its rows names a block of this archive");
     return has_any || reject(search, member.name, &error);

@@ -77,8 +77,7 @@ static void add_files(struct resource_folder *self, const struct decoded *decode
             if (type->item != item || type->listing != listing ||
                 (type->exists && !type->exists(asset, index)))
                 continue;
-            const char *name =
-                arena_format(&folder->arena, "%s", type->name(type, asset, index).text);
+            const char *name = arena_copy_text(&folder->arena, type->name(type, asset, index).text);
             struct eden_node *node = derived_node_new(folder, self->resource, decoded, type, index);
             if (listing == UNLISTED)
                 folder_add_unlisted(folder, name, node);
@@ -103,7 +102,7 @@ static bool add_bank_page(struct resource_folder *self, const struct texture *te
     struct eden_node *node = bank_page_find(self->resource->block, texture, error);
     if (!node)
         return false;
-    folder_add(&self->folder, arena_format(&self->folder.arena, "%s", texture->name), node);
+    folder_add(&self->folder, arena_copy_text(&self->folder.arena, texture->name), node);
     return true;
 }
 
