@@ -43,9 +43,9 @@ static struct scene_builder start_face(struct arena *arena, struct image image,
     builder_texture(&builder, (struct texture){.name = "page.png", .image = image});
     builder_material(&builder, (struct material){.name = "page", .has_uv = true});
     for (size_t i = 0; i < 3; i++)
-        builder_corner(&builder, (struct corner){builder_position(&builder, (struct vec3){0}),
-                                                 .u = corners[2 * i] / (float)image.width,
-                                                 .v = corners[2 * i + 1] / (float)image.height});
+        *builder_corner(&builder) = (struct corner){builder_position(&builder, (struct vec3){0}),
+                                                    .u = corners[2 * i] / (float)image.width,
+                                                    .v = corners[2 * i + 1] / (float)image.height};
     builder_triangle(&builder, 0, 1, 2, 0);
     return builder;
 }

@@ -98,19 +98,13 @@ uint32_t builder_normal(struct scene_builder *builder, struct vec3 normal)
     return add_normal(builder, transform_point(&builder->axes, normal));
 }
 
-static inline uint32_t add_corner(struct scene_builder *builder, const struct corner *corner)
+struct corner *builder_corner(struct scene_builder *builder)
 {
     struct scene *draft = &builder->draft;
     if (draft->corner_count == builder->corner_room)
-        draft->corners = enlarge(builder, draft->corners, sizeof *corner, &builder->corner_room,
-                                 LIMIT_VERTICES, "corners in a scene");
-    draft->corners[draft->corner_count] = *corner;
-    return (uint32_t)draft->corner_count++;
-}
-
-uint32_t builder_corner(struct scene_builder *builder, struct corner corner)
-{
-    return add_corner(builder, &corner);
+        draft->corners = enlarge(builder, draft->corners, sizeof *draft->corners,
+                                 &builder->corner_room, LIMIT_VERTICES, "corners in a scene");
+    return &draft->corners[draft->corner_count++];
 }
 
 uint32_t builder_texture(struct scene_builder *builder, struct texture texture)
@@ -192,7 +186,7 @@ void builder_face(struct scene_builder *builder, const struct corner *corners, s
     /* Nearly every face is sound, and then its triangles need no checks of their own. */
     bool is_sound = true;
     for (size_t i = 0; i < count; i++) {
-        add_corner(builder, &corners[i]);
+        *builder_corner(builder) = corners[i];
         is_sound &= is_usable(&builder->draft, &corners[i]) &&
                     (i < 1 || corners[i].position != corners[i - 1].position) &&
                     (i < 2 || corners[i].position != corners[i - 2].position);

@@ -30,10 +30,12 @@ void builder_expect(struct scene_builder *builder, size_t positions, size_t corn
 uint32_t builder_object(struct scene_builder *builder, const char *name, uint32_t traits);
 uint32_t builder_position(struct scene_builder *builder, struct vec3 position);
 uint32_t builder_normal(struct scene_builder *builder, struct vec3 normal);
-uint32_t builder_corner(struct scene_builder *builder, struct corner corner);
 uint32_t builder_texture(struct scene_builder *builder, struct texture texture);
 /* A material of the same name is reused. */
 uint32_t builder_material(struct scene_builder *builder, struct material material);
+
+/* The draft's new last corner, for the caller to fill in. */
+struct corner *builder_corner(struct scene_builder *builder);
 
 /* Has the current object turn about this point. */
 void builder_pivot(struct scene_builder *builder, struct vec3 pivot);

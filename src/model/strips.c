@@ -7,13 +7,7 @@ enum {
     STRIPS_FLAGS = 8,
     STRIPS_TEXTURE = 9
 };
-enum { STRIP_HEADER = 4, PLAIN_CORNER = 4, TEXTURED_CORNER = 12 };
 enum { FLAGS_PLAIN = 4, FIRST_AUXILIARY = 5, LAST_AUXILIARY = 11 };
-
-static uint32_t corner_bytes(const struct strips *strips)
-{
-    return strips->is_textured ? TEXTURED_CORNER : PLAIN_CORNER;
-}
 
 struct strips strips_describe(const struct survey *survey, uint32_t descriptor)
 {
@@ -40,37 +34,17 @@ bool strips_measure(const struct survey *survey, struct strips *strips)
     for (uint32_t i = 0; i < strips->count; i++) {
         const uint32_t corners = span_u16(survey->bytes, at);
         spend(survey, 1);
-        if (!span_holds(survey->bytes, at + STRIP_HEADER, corners, corner_bytes(strips)))
+        if (!span_holds(survey->bytes, at + STRIP_HEADER, corners, strips_corner_bytes(strips)))
             return false;
         found += corners;
         strips->triangles += corners > 2 ? corners - 2 : 0;
-        at += STRIP_HEADER + (uint64_t)corners * corner_bytes(strips);
+        at += STRIP_HEADER + (uint64_t)corners * strips_corner_bytes(strips);
     }
     /* In a track, the sum is the evidence that this is a descriptor at all. */
     const bool is_sound = !survey->format->is_track || found == strips->corners;
     strips->bytes = (uint32_t)(at - strips->at);
     strips->corners = found;
     return is_sound;
-}
-
-void strips_expand(struct span bytes, const struct strips *strips, struct expander expander)
-{
-    uint64_t at = strips->at;
-    for (uint32_t i = 0; i < strips->count; i++) {
-        const uint32_t corners = span_u16(bytes, at);
-        uint32_t last[2] = {0};
-        at += STRIP_HEADER;
-        for (uint32_t k = 0; corners > 2 && k < corners; k++) {
-            const uint32_t next = expander.corner(
-                expander.context,
-                span_slice(bytes, at + (uint64_t)k * corner_bytes(strips), corner_bytes(strips)));
-            /* Replacing the two in turn is what alternates the winding. */
-            if (k >= 2)
-                expander.triangle(expander.context, last[0], last[1], next);
-            last[k % 2] = next;
-        }
-        at += (uint64_t)corners * corner_bytes(strips);
-    }
 }
 
 struct face_list {

@@ -5,13 +5,15 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/openat2.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-enum { LARGEST_RESERVATION = 64 << 20 };
+enum { SMALLEST_RESERVATION = 32 << 10, LARGEST_RESERVATION = 64 << 20 };
 
 /* Sets errno to EROFS if the name leads to the source itself, or to one of its bins. */
 static bool is_source(const struct destination *destination, int folder, const char *name)
@@ -178,7 +180,7 @@ static bool write_file(const struct destination *destination, int folder, const 
         return false;
     /* Only a hint, which spares ext4 a reservation for each block. A huge one would take all the
      * free space even where it fails. */
-    if (eden_file_size(file) && eden_file_size(file) <= LARGEST_RESERVATION)
+    if (eden_file_size(file) >= SMALLEST_RESERVATION && eden_file_size(file) <= LARGEST_RESERVATION)
         fallocate(output.descriptor, FALLOC_FL_KEEP_SIZE, 0, (off_t)eden_file_size(file));
     int problem = read_in_pieces(file, write_piece, &output, error) ? 0
                   : error->status                                   ? EIO
@@ -195,12 +197,23 @@ static bool write_file(const struct destination *destination, int folder, const 
     return !problem;
 }
 
+/* Most files go to a folder that is already there. Without --force, none of those is the source. */
+static int open_folder(const struct destination *destination, const char *path, size_t private_from)
+{
+    const struct open_how how = {.flags = O_PATH | O_DIRECTORY | O_CLOEXEC,
+                                 .resolve = RESOLVE_NO_SYMLINKS};
+    const long folder = destination->force
+                            ? -1
+                            : syscall(SYS_openat2, destination->descriptor, path, &how, sizeof how);
+    return folder >= 0 ? (int)folder : open_path(destination, path, private_from);
+}
+
 /* The folder that is to hold the target, if a file may take its name there. */
 static int open_holder(const struct destination *destination, struct target target)
 {
     const size_t start = start_of_last_component(target.path);
     char *holder = cli_format("%.*s", (int)start, target.path);
-    const int folder = open_path(destination, holder, target.private_from);
+    const int folder = open_folder(destination, holder, target.private_from);
     const bool is_free = folder >= 0 && may_take(destination, folder, target.path + start);
     const int problem = errno;
     if (folder >= 0 && !is_free)

@@ -1,9 +1,9 @@
 #include "tool/workers.h"
 
 #include "cli/cli.h"
+#include "thread/thread.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
 
 enum { MOST_WORKERS = 16 };
@@ -12,7 +12,7 @@ struct team;
 
 struct worker {
     struct team *team;
-    pthread_t thread;
+    struct thread thread;
     void **jobs;
     size_t oldest, end, capacity;
 };
@@ -28,9 +28,8 @@ struct team {
 
 size_t workers_count(void)
 {
-    cpu_set_t cores;
-    const int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-    return count < MOST_WORKERS ? (size_t)count : MOST_WORKERS;
+    const size_t count = core_count();
+    return count < MOST_WORKERS ? count : MOST_WORKERS;
 }
 
 void worker_add(struct worker *worker, void *job)
@@ -90,12 +89,11 @@ void workers_run(job_runner *run, void *first, void *context)
         team.workers[i].team = &team;
     worker_add(&team.workers[0], first);
     size_t count = 1;
-    while (count < wanted &&
-           pthread_create(&team.workers[count].thread, NULL, work, &team.workers[count]) == 0)
+    while (count < wanted && thread_start(&team.workers[count].thread, work, &team.workers[count]))
         count++;
     work(&team.workers[0]);
     for (size_t i = 1; i < count; i++)
-        pthread_join(team.workers[i].thread, NULL);
+        thread_join(&team.workers[i].thread);
     for (size_t i = 0; i < count; i++)
         free(team.workers[i].jobs);
 }

@@ -122,16 +122,14 @@ static struct folder *filled_folder(struct eden_node *node, struct eden_error *e
         return api_refuse(error, EDEN_WRONG_TYPE, "not a folder");
     struct work_ahead *ahead = node->tree->work_ahead;
     struct folder *asked = (struct folder *)node;
-    const bool was_ready = atomic_load(&asked->is_filled);
+    const enum readiness readiness =
+        atomic_load(&asked->is_filled) ? READY : work_ahead_yield(ahead, node);
     /* Only a resource's folder shows a sweep: file managers list all blocks, to count what is in
      * them. */
     if (asked->may_hold)
-        work_ahead_note(ahead, (struct sighting){asked, KIND_OF_LISTING, LISTING_BYTES, was_ready});
-    if (!was_ready)
-        work_ahead_yield(ahead);
+        work_ahead_note(ahead, (struct sighting){asked, KIND_OF_LISTING, LISTING_BYTES, readiness});
     struct folder *folder = folder_refresh(asked, &inner);
-    if (!was_ready)
-        work_ahead_resume(ahead);
+    work_ahead_resume(ahead, readiness);
     return folder ? folder : api_fail(error, &inner);
 }
 
@@ -198,7 +196,7 @@ static void note_taken(const struct eden_file *file)
     const struct file *node = file->node;
     work_ahead_note(node->node.tree->work_ahead,
                     (struct sighting){node->owner, node->kind,
-                                      node->slot ? file->content.bytes.size : 0, file->was_ready});
+                                      node->slot ? file->content.bytes.size : 0, file->readiness});
 }
 
 bool eden_stat(struct eden_node *node, uint64_t *size, struct eden_error *error)
@@ -222,14 +220,13 @@ struct eden_file *eden_file_open(struct eden_node *node, struct eden_error *erro
         return api_refuse(error, EDEN_WRONG_TYPE, "not a file");
     struct error inner;
     struct file *asked = (struct file *)node;
-    const bool was_ready = !asked->slot || cache_holds(&node->tree->cache, asked->slot);
-    if (!was_ready)
-        work_ahead_yield(node->tree->work_ahead);
+    const enum readiness readiness = !asked->slot || cache_holds(&node->tree->cache, asked->slot)
+                                         ? READY
+                                         : work_ahead_yield(node->tree->work_ahead, node);
     struct eden_file *file = file_open(asked, &inner);
-    if (!was_ready)
-        work_ahead_resume(node->tree->work_ahead);
+    work_ahead_resume(node->tree->work_ahead, readiness);
     if (file)
-        file->was_ready = was_ready;
+        file->readiness = readiness;
     return file ? file : api_fail(error, &inner);
 }
 

@@ -4,9 +4,12 @@
 
 #include "tree/node.h"
 
+/* How far work ahead had got with something when a reader asked for it. */
+enum readiness { READY, BEGUN, NOT_BEGUN };
+
 struct eden_file {
     struct file *node;
-    bool was_ready; /* so that opening it took no work */
+    enum readiness readiness;
     struct content content;
     atomic_uint_least64_t bytes_read;
     struct eden_file *next, **link;

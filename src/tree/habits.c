@@ -46,9 +46,9 @@ bool habits_learn(struct habits *habits, struct sighting sighting, size_t waitin
     move_to_front(habits, sighting.stretch);
     if (!habits->recent[1])
         return false;
-    habits->credit += (int64_t)bytes * (sighting.was_ready ? HIT_EARNS : MISS_EARNS);
+    habits->credit += (int64_t)bytes * (sighting.readiness == READY ? HIT_EARNS : MISS_EARNS);
     habits->credit = habits->credit < MOST_CREDIT ? habits->credit : MOST_CREDIT;
-    if (sighting.was_ready)
+    if (sighting.readiness == READY)
         habits->room -= min_size(bytes / HITS_FOR_LESS_ROOM, habits->room - least_room(habits));
     else if (waiting >= habits->room)
         habits->room =

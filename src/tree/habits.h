@@ -8,7 +8,7 @@
 #ifndef TREE_HABITS_H
 #define TREE_HABITS_H
 
-#include "tree/node.h"
+#include "tree/file.h"
 
 enum { RECENT_STRETCHES = 4, LISTING_BYTES = 256 << 10 };
 
@@ -17,7 +17,7 @@ struct sighting {
     struct folder *stretch;
     unsigned kind; /* of the file, or KIND_OF_LISTING */
     size_t bytes;
-    bool was_ready;
+    enum readiness readiness;
 };
 
 enum { KIND_OF_LISTING = FILE_KINDS };

@@ -20,6 +20,9 @@
 
 enum { FILE_KINDS = 32 };
 
+/* What files are made from. Working copies are quick to make again. */
+enum makings { WORKING_COPIES, ALL_MAKINGS };
+
 struct eden_node {
     struct eden_tree *tree;
     enum eden_type type;
@@ -40,7 +43,7 @@ struct folder {
     /* Whether a name in it could end in this extension. NULL if any could. */
     bool (*may_hold)(const struct folder *folder, const char *extension);
     /* Frees what its files are made from, unless that is in use. May be NULL. */
-    void (*let_go)(struct folder *folder);
+    void (*let_go)(struct folder *folder, enum makings makings);
     unsigned depth, archive_depth;
     size_t position;   /* among its parent's entries */
     bool opens_slowly; /* as a 7z may, so it is never opened on a guess */

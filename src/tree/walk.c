@@ -91,7 +91,7 @@ static bool let_go(struct folder *folder, void *context)
 {
     (void)context;
     if (folder->let_go)
-        folder->let_go(folder);
+        folder->let_go(folder, ALL_MAKINGS);
     return true;
 }
 

@@ -1,6 +1,6 @@
 #include "tree/work_ahead.h"
 
-#include "base/threads.h"
+#include "thread/thread.h"
 #include "tree/file.h"
 #include "tree/fill.h"
 #include "tree/walk.h"
@@ -18,20 +18,24 @@ enum { WORKING_BYTES = 16 << 20, BUDGET_FOR_WORKING = 4 };
 struct worker {
     struct work_ahead *ahead;
     struct thread thread;
+    pthread_cond_t woken;
+    bool is_stand_in; /* it works only on the core of a reader that waits for another worker */
     size_t working_bytes;
     struct folder *stretch; /* NULL once a reader has caught up, and decodes it alone */
+    _Atomic(const struct eden_node *) making;
 };
 
 struct work_ahead {
     struct cache *cache;
     atomic_bool is_enabled;
     pthread_mutex_t lock; /* guards the rest */
-    pthread_cond_t changed, settled;
+    pthread_cond_t settled;
     struct habits habits;
     struct folder *last_taken;   /* the next stretch to work on follows it; NULL at the end */
+    struct folder *handed_back;  /* unfinished, by the stand-in; it is taken first */
     struct folder *scouted_from; /* the archive whose successor has been begun */
     struct worker workers[MOST_WORKERS];
-    unsigned cores, started, working, readers_working;
+    unsigned cores, started, working, readers_working, readers_waiting;
     size_t files_made;
     bool is_stopping;
 };
@@ -41,7 +45,6 @@ struct work_ahead *work_ahead_new(struct arena *arena, struct cache *cache)
     struct work_ahead *ahead = ARENA_NEW(arena, struct work_ahead, 1);
     *ahead = (struct work_ahead){.cache = cache,
                                  .lock = PTHREAD_MUTEX_INITIALIZER,
-                                 .changed = PTHREAD_COND_INITIALIZER,
                                  .settled = PTHREAD_COND_INITIALIZER,
                                  .habits = habits_new(cache->budget)};
     return ahead;
@@ -55,28 +58,59 @@ void work_ahead_enable(struct work_ahead *ahead)
     atomic_store(&ahead->is_enabled, ahead->cache->budget >= LEAST_BUDGET);
 }
 
-/* With the lock held, by a worker that does not count as working. */
-static bool may_work(const struct work_ahead *ahead)
+/* With the lock held, for a worker that does not count as working. */
+static bool may_work(const struct worker *worker)
 {
-    return ahead->working + ahead->readers_working < ahead->cores &&
+    const struct work_ahead *ahead = worker->ahead;
+    return (!worker->is_stand_in || ahead->readers_waiting) &&
+           ahead->working + ahead->readers_working < ahead->cores &&
            habits_allow_work(&ahead->habits, cache_unclaimed(ahead->cache));
 }
 
-static void rest(struct work_ahead *ahead)
+static bool has_work(const struct worker *worker)
 {
+    const struct work_ahead *ahead = worker->ahead;
+    return (worker->stretch || ahead->handed_back || ahead->last_taken) && may_work(worker);
+}
+
+/* With the lock held, by a reader, whose core the workers leave to it. */
+static void wake_workers(struct work_ahead *ahead)
+{
+    for (struct worker *worker = ahead->workers; worker < ahead->workers + ahead->started;
+         worker++) {
+        const bool wakes = has_work(worker);
+        if (!worker->is_stand_in && (wakes || ahead->working))
+            thread_keep_away(&worker->thread);
+        if (wakes)
+            pthread_cond_signal(&worker->woken);
+    }
+}
+
+static void rest(struct worker *worker)
+{
+    struct work_ahead *ahead = worker->ahead;
+    /* The core that this one leaves may be what another was waiting for. */
+    for (struct worker *other = ahead->workers; other < ahead->workers + ahead->started; other++)
+        if (has_work(other))
+            pthread_cond_signal(&other->woken);
     pthread_cond_broadcast(&ahead->settled);
-    pthread_cond_wait(&ahead->changed, &ahead->lock);
+    pthread_cond_wait(&worker->woken, &ahead->lock);
 }
 
 /* Pays for what was just made, and waits until more may be. False if the stretch is given up. */
 static bool go_on(struct worker *worker, size_t made_bytes)
 {
     struct work_ahead *ahead = worker->ahead;
+    atomic_store(&worker->making, NULL);
     pthread_mutex_lock(&ahead->lock);
     ahead->habits.credit -= (int64_t)made_bytes;
     ahead->working--;
-    while (worker->stretch && !may_work(ahead))
-        rest(ahead);
+    if (worker->is_stand_in && worker->stretch && !may_work(worker)) {
+        ahead->handed_back = worker->stretch;
+        worker->stretch = NULL;
+    }
+    while (worker->stretch && !may_work(worker))
+        rest(worker);
     ahead->working++;
     const bool goes_on = worker->stretch != NULL;
     pthread_mutex_unlock(&ahead->lock);
@@ -101,6 +135,7 @@ static bool prepare(struct folder *folder, void *context)
     struct worker *worker = context;
     struct error error;
     if (!atomic_load(&folder->is_filled)) {
+        atomic_store(&worker->making, &folder->node);
         const bool is_filled = folder_ensure_filled(folder, &error);
         if (!go_on(worker, LISTING_BYTES) || !is_filled)
             return false;
@@ -109,6 +144,7 @@ static bool prepare(struct folder *folder, void *context)
         struct file *node = (struct file *)folder->entries[i].node;
         if (!is_needed(worker->ahead, node))
             continue;
+        atomic_store(&worker->making, &node->node);
         struct eden_file *file = file_open(node, &error);
         const size_t bytes = file ? file->content.bytes.size : LISTING_BYTES;
         if (file) {
@@ -118,6 +154,8 @@ static bool prepare(struct folder *folder, void *context)
         if (!go_on(worker, bytes))
             return false;
     }
+    if (folder->let_go)
+        folder->let_go(folder, WORKING_COPIES);
     return true;
 }
 
@@ -137,13 +175,14 @@ static void visit_within_budget(struct worker *worker, struct folder *stretch,
     cache_give_back(cache, worker->working_bytes);
 }
 
-/* An archive's first model takes as long as many others, and no second core can help with it. So
- * that is begun early, while the readers have other work. Called with the lock held. */
+/* An archive's first model takes as long as many others, so that
+ * is begun early, while the readers have other work. Called with the lock held. */
 static void scout(struct worker *worker)
 {
     struct work_ahead *ahead = worker->ahead;
     struct folder *from = ahead->habits.recent[0];
-    if (!habits_show_sweep(&ahead->habits) || ahead->scouted_from == from->parent)
+    if (worker->is_stand_in || !habits_show_sweep(&ahead->habits) ||
+        ahead->scouted_from == from->parent)
         return;
     ahead->scouted_from = from->parent;
     pthread_mutex_unlock(&ahead->lock);
@@ -153,53 +192,71 @@ static void scout(struct worker *worker)
     pthread_mutex_lock(&ahead->lock);
 }
 
-/* Called and returns with the lock held. */
-static void take_stretch(struct worker *worker)
+/* NULL if there is none to take just now. Called and returns with the lock held. */
+static struct folder *next_stretch(struct work_ahead *ahead)
 {
-    struct work_ahead *ahead = worker->ahead;
+    struct folder *next = ahead->handed_back;
     struct folder *last = ahead->last_taken;
+    ahead->handed_back = NULL;
+    if (next)
+        return next;
     pthread_mutex_unlock(&ahead->lock);
-    struct folder *next = stretch_after(last);
+    next = stretch_after(last);
     pthread_mutex_lock(&ahead->lock);
     if (ahead->last_taken != last)
-        return;
+        return NULL;
     /* A reader that jumps about will also want what lies before it. */
     if (!next && ahead->habits.has_gone_back) {
         ahead->habits.has_gone_back = false;
         next = last->node.tree->root;
     }
-    ahead->last_taken = worker->stretch = next;
+    ahead->last_taken = next;
+    for (size_t i = 0; i < ahead->started; i++)
+        if (ahead->workers[i].stretch == next)
+            return NULL;
+    return next;
+}
+
+/* Called and returns with the lock held. */
+static void take_stretch(struct worker *worker)
+{
+    struct work_ahead *ahead = worker->ahead;
+    struct folder *next = worker->stretch = next_stretch(ahead);
+    if (!next)
+        return;
     pthread_mutex_unlock(&ahead->lock);
-    if (next)
-        visit_within_budget(worker, next, prepare);
+    visit_within_budget(worker, next, prepare);
     pthread_mutex_lock(&ahead->lock);
     worker->stretch = NULL;
 }
 
-static void work(void *context)
+static void *work(void *context)
 {
     struct worker *worker = context;
     struct work_ahead *ahead = worker->ahead;
     pthread_mutex_lock(&ahead->lock);
     while (!ahead->is_stopping) {
-        if (ahead->last_taken && may_work(ahead)) {
+        if (has_work(worker)) {
             ahead->working++;
             take_stretch(worker);
             scout(worker);
             ahead->working--;
         } else {
-            rest(ahead);
+            rest(worker);
         }
     }
     pthread_mutex_unlock(&ahead->lock);
+    return NULL;
 }
 
 static void start_workers(struct work_ahead *ahead)
 {
-    const size_t wanted = min_size(max_size(ahead->cores - 1, 1), MOST_WORKERS);
+    const size_t wanted = min_size(ahead->cores, MOST_WORKERS);
     for (; ahead->started < wanted; ahead->started++) {
         struct worker *worker = &ahead->workers[ahead->started];
         worker->ahead = ahead;
+        worker->woken = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+        worker->is_stand_in = ahead->started && ahead->started + 1 == ahead->cores;
         worker->working_bytes =
             min_size(WORKING_BYTES, ahead->cache->budget / BUDGET_FOR_WORKING / wanted);
         if (!thread_start(&worker->thread, work, worker))
@@ -211,6 +268,7 @@ static void start_workers(struct work_ahead *ahead)
 static void continue_after(struct work_ahead *ahead, struct folder *stretch)
 {
     ahead->last_taken = stretch;
+    ahead->handed_back = NULL;
     for (size_t i = 0; i < ahead->started; i++)
         if (ahead->workers[i].stretch == stretch)
             ahead->workers[i].stretch = NULL;
@@ -226,12 +284,10 @@ void work_ahead_note(struct work_ahead *ahead, struct sighting sighting)
     pthread_mutex_lock(&ahead->lock);
     const struct habits before = ahead->habits;
     if (habits_learn(&ahead->habits, sighting, cache_unclaimed(ahead->cache)) &&
-        (!sighting.was_ready || !before.recent[1]))
+        (sighting.readiness == NOT_BEGUN || !before.recent[1]))
         continue_after(ahead, sighting.stretch);
-    const bool wakes = may_work(ahead);
+    wake_workers(ahead);
     pthread_mutex_unlock(&ahead->lock);
-    if (wakes)
-        pthread_cond_broadcast(&ahead->changed);
     for (size_t i = 0; before.recent[0] != sighting.stretch && i < RECENT_STRETCHES; i++)
         if (before.recent[i])
             stretch_let_go(before.recent[i]);
@@ -245,40 +301,49 @@ void work_ahead_follow(struct work_ahead *ahead, struct folder *folder)
     pthread_mutex_lock(&ahead->lock);
     habits_assume_all(&ahead->habits);
     continue_after(ahead, stretch_of(folder));
-    pthread_cond_broadcast(&ahead->changed);
+    wake_workers(ahead);
     pthread_mutex_unlock(&ahead->lock);
 }
 
-void work_ahead_yield(struct work_ahead *ahead)
+enum readiness work_ahead_yield(struct work_ahead *ahead, const struct eden_node *wanted)
 {
+    enum readiness readiness = NOT_BEGUN;
     pthread_mutex_lock(&ahead->lock);
-    ahead->readers_working++;
-    pthread_mutex_unlock(&ahead->lock);
-}
-
-void work_ahead_resume(struct work_ahead *ahead)
-{
-    pthread_mutex_lock(&ahead->lock);
-    const bool was_full = ahead->started && ahead->readers_working + ahead->working >= ahead->cores;
-    ahead->readers_working--;
-    if (was_full && may_work(ahead))
-        pthread_cond_broadcast(&ahead->changed);
-    pthread_mutex_unlock(&ahead->lock);
-}
-
-static bool has_work(const struct work_ahead *ahead)
-{
-    bool has_stretch = ahead->last_taken != NULL;
     for (size_t i = 0; i < ahead->started; i++)
-        has_stretch |= ahead->workers[i].stretch != NULL;
-    return ahead->working || (ahead->started && has_stretch && may_work(ahead));
+        if (atomic_load(&ahead->workers[i].making) == wanted)
+            readiness = BEGUN;
+    ++*(readiness == BEGUN ? &ahead->readers_waiting : &ahead->readers_working);
+    for (size_t i = 0; readiness == BEGUN && i < ahead->started; i++)
+        if (ahead->workers[i].is_stand_in && has_work(&ahead->workers[i]))
+            thread_keep_here(&ahead->workers[i].thread);
+    wake_workers(ahead);
+    pthread_mutex_unlock(&ahead->lock);
+    return readiness;
+}
+
+void work_ahead_resume(struct work_ahead *ahead, enum readiness readiness)
+{
+    if (readiness == READY)
+        return;
+    pthread_mutex_lock(&ahead->lock);
+    --*(readiness == BEGUN ? &ahead->readers_waiting : &ahead->readers_working);
+    wake_workers(ahead);
+    pthread_mutex_unlock(&ahead->lock);
+}
+
+static bool is_settled(const struct work_ahead *ahead)
+{
+    for (size_t i = 0; i < ahead->started; i++)
+        if (has_work(&ahead->workers[i]))
+            return false;
+    return !ahead->working;
 }
 
 size_t work_ahead_settle(struct work_ahead *ahead)
 {
     pthread_mutex_lock(&ahead->lock);
-    pthread_cond_broadcast(&ahead->changed);
-    while (has_work(ahead))
+    wake_workers(ahead);
+    while (!is_settled(ahead))
         pthread_cond_wait(&ahead->settled, &ahead->lock);
     const size_t made = ahead->files_made;
     pthread_mutex_unlock(&ahead->lock);
@@ -289,10 +354,11 @@ void work_ahead_stop(struct work_ahead *ahead)
 {
     pthread_mutex_lock(&ahead->lock);
     ahead->is_stopping = true;
-    ahead->last_taken = NULL;
-    for (size_t i = 0; i < ahead->started; i++)
+    ahead->last_taken = ahead->handed_back = NULL;
+    for (size_t i = 0; i < ahead->started; i++) {
         ahead->workers[i].stretch = NULL;
-    pthread_cond_broadcast(&ahead->changed);
+        pthread_cond_signal(&ahead->workers[i].woken);
+    }
     pthread_mutex_unlock(&ahead->lock);
     for (size_t i = 0; i < ahead->started; i++)
         thread_join(&ahead->workers[i].thread);

@@ -28,5 +28,8 @@ size_t peek_settle(struct eden_tree *tree)
 void peek_occupy_cores(struct eden_tree *tree, bool is_occupied)
 {
     for (int i = 0; i < CPU_SETSIZE; i++)
-        (is_occupied ? work_ahead_yield : work_ahead_resume)(tree->work_ahead);
+        if (is_occupied)
+            work_ahead_yield(tree->work_ahead, &tree->top.node);
+        else
+            work_ahead_resume(tree->work_ahead, NOT_BEGUN);
 }

@@ -12,7 +12,8 @@ static uint32_t add_corner(void *context, struct span bytes)
     const struct adding *adding = context;
     const struct strip_vertices *vertices = adding->vertices;
     const uint32_t normal = span_u16(bytes, CORNER_NORMAL);
-    struct corner corner = {
+    struct corner *corner = builder_corner(adding->builder);
+    *corner = (struct corner){
         .position = vertices->first_position + span_u16(bytes, CORNER_POSITION),
         .normal = normal < vertices->normal_count ? vertices->first_normal + normal : NO_INDEX,
         .u = span_f32(bytes, CORNER_U),
@@ -20,8 +21,8 @@ static uint32_t add_corner(void *context, struct span bytes)
         .colour = {255, 255, 255},
     };
     if (span_has(vertices->colours, 4 * (uint64_t)normal, 4))
-        memcpy(corner.colour, vertices->colours.data + 4 * (size_t)normal, 3);
-    return builder_corner(adding->builder, corner);
+        memcpy(corner->colour, vertices->colours.data + 4 * (size_t)normal, 3);
+    return (uint32_t)(corner - adding->builder->draft.corners);
 }
 
 static bool is_connector(const struct scene *draft, const struct triangle *triangle)

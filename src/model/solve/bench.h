@@ -3,8 +3,8 @@
 #define MODEL_SOLVE_BENCH_H
 
 #include "base/limits.h"
-#include "base/partner.h"
 #include "model/solve/question.h"
+#include "thread/partner.h"
 
 /* Candidates form a tree, with a level for each field that the format leaves open. */
 struct tally {

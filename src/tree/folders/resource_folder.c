@@ -46,10 +46,12 @@ static bool may_hold(const struct folder *folder, const char *extension)
            text_compare_folded(extension, ".txt") == 0;
 }
 
-static void let_go(struct folder *folder)
+static void let_go(struct folder *folder, enum makings makings)
 {
     struct resource *resource = ((struct resource_folder *)folder)->resource;
     cache_forget(resource->raw->cache, &resource->arranged);
+    if (makings == WORKING_COPIES)
+        return;
     cache_forget(resource->raw->cache, &resource->slot);
     cache_forget(resource->raw->cache, &resource->raw->slot);
 }

@@ -1,8 +1,8 @@
 /* A second thread for a run of short tasks that come in pairs. */
-#ifndef BASE_PARTNER_H
-#define BASE_PARTNER_H
+#ifndef THREAD_PARTNER_H
+#define THREAD_PARTNER_H
 
-#include "base/threads.h"
+#include "thread/thread.h"
 
 #include <semaphore.h>
 

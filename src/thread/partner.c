@@ -1,4 +1,4 @@
-#include "base/partner.h"
+#include "thread/partner.h"
 
 #include <stddef.h>
 
@@ -16,13 +16,14 @@ static void await(sem_t *semaphore)
         continue;
 }
 
-static void take_tasks(void *context)
+static void *take_tasks(void *context)
 {
     struct partner *partner = context;
     for (await(&partner->offered); partner->task; await(&partner->offered)) {
         partner->task(partner->context);
         sem_post(&partner->finished);
     }
+    return NULL;
 }
 
 void partner_start(struct partner *partner)
@@ -46,8 +47,10 @@ void partner_share(struct partner *partner, void (*task)(void *context), void *f
 {
     partner->task = task;
     partner->context = second;
-    if (partner->is_present)
+    if (partner->is_present) {
+        thread_keep_away(&partner->thread);
         sem_post(&partner->offered);
+    }
     task(first);
     if (!partner->is_present || sem_trywait(&partner->offered) == 0)
         task(second);
