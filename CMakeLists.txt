@@ -31,7 +31,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(DECODING REQUIRED IMPORTED_TARGET libpng libdeflate jansson libcjson
                   liblzma libzstd flac samplerate)
-# These two bring twenty more, so they are loaded only when a source needs them.
+# These two bring many more, so they are loaded only when a source needs them.
 pkg_check_modules(ON_DEMAND REQUIRED IMPORTED_TARGET libarchive sndfile)
 pkg_check_modules(TOOL REQUIRED IMPORTED_TARGET jansson zlib)
 pkg_check_modules(FUSE IMPORTED_TARGET fuse3>=3.10)

@@ -1,8 +1,11 @@
 /* The parts that exporters are made of: deflated PNGs, the spans of previews, and JSON trees. */
+#include "asset/nibbles.h"
 #include "export/json_tree.h"
 #include "export/png.h"
 #include "export/spans.h"
 #include "support/support.h"
+
+#include <stdlib.h>
 
 enum { COLOUR_TYPE_AT = 25, RGB = 2, RGBA = 6 };
 
@@ -143,6 +146,31 @@ DEFINE_TEST(a_tree_is_printed_whole_however_long_its_strings_are)
     arena_free(&arena);
 }
 
+DEFINE_TEST(nibbles_are_coloured_alike_with_and_without_vector_instructions)
+{
+    enum { MOST = 70 };
+    struct rng rng = {1};
+    uint32_t colours[16];
+    for (size_t i = 0; i < LENGTH_OF(colours); i++)
+        colours[i] = rng_next(&rng);
+    for (size_t x = 0; x < 4; x++) {
+        for (size_t count = 1; count < MOST; count++) {
+            /* No longer than it must be, so that AddressSanitizer sees a read past it. */
+            const size_t length = (x + count + 1) / 2;
+            uint8_t *row = malloc(length);
+            uint8_t texels[2][4 * MOST] = {0};
+            assert_non_null(row);
+            for (size_t i = 0; i < length; i++)
+                row[i] = (uint8_t)rng_next(&rng);
+            nibbles_colour(row, x, count, colours, texels[0]);
+            nibbles_colour_plainly(row, x, count, colours, texels[1]);
+            assert_memory_equal(texels[0], texels[1], sizeof *texels);
+            assert_int_equal(load_u32(texels[0]), colours[nibble_at(row, x)]);
+            free(row);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +178,7 @@ int main(void)
         TEST(a_gradient_is_filtered_and_has_alpha_only_if_a_pixel_needs_it),
         TEST(a_few_recurring_colours_are_left_unfiltered),
         TEST(spans_are_drawn_alike_with_and_without_vector_instructions),
+        TEST(nibbles_are_coloured_alike_with_and_without_vector_instructions),
         TEST(a_tree_is_printed_whole_however_long_its_strings_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

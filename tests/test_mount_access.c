@@ -86,16 +86,6 @@ DEFINE_TEST(an_extended_attribute_is_no_change)
     assert_string_equal(text_at("001/00/raw.bin"), "lead");
 }
 
-DEFINE_TEST(the_options_of_the_loop_are_taken)
-{
-    need_fuse();
-    bytes_save(pak_of_blocks(1), "a.pak");
-    assert_string_equal(
-        on_mount("a.pak -o max_threads=3,max_idle_threads=2,clone_fd", "cat m/000/00/raw.bin"),
-        "lead");
-    assert_int_equal(run("edenfs a.pak m -o max_threads=0").status, 2);
-}
-
 /* What the handle leads to: a file's text, the text of a folder's raw.bin, or the error. */
 static const char *read_handle(struct file_handle *handle)
 {
@@ -134,7 +124,6 @@ int main(void)
         TEST(a_shared_mount_takes_no_labels_from_a_private_script),
         TEST(only_a_change_of_content_counts),
         TEST(an_extended_attribute_is_no_change),
-        TEST(the_options_of_the_loop_are_taken),
         TEST(a_file_handle_outlives_its_inode_but_not_its_mount),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

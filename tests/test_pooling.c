@@ -4,6 +4,7 @@
 #include "support/reads.h"
 #include "writer/models.h"
 
+#include <sched.h>
 #include <stdlib.h>
 
 enum { MANY = 30 };
@@ -161,6 +162,25 @@ DEFINE_TEST(the_order_of_access_and_the_cache_change_no_byte)
     assert_order_is_immaterial(rare_places[1]);
 }
 
+DEFINE_TEST(one_core_solves_as_several_do)
+{
+    cpu_set_t all;
+    cpu_set_t one;
+    assert_int_equal(sched_getaffinity(0, sizeof all, &all), 0);
+    CPU_ZERO(&one);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    for (enum model_kind kind = PC_CAR; kind < MODEL_KINDS; kind++) {
+        design_archive(kind, 0, 5);
+        open_archive(5);
+        const struct command_result several = run("edentool layout --columns A.PAK");
+        assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
+        const struct command_result alone = run("edentool layout --columns A.PAK");
+        assert_int_equal(sched_setaffinity(0, sizeof all, &all), 0);
+        assert_contains(several.out, "margin");
+        assert_string_equal(alone.out, several.out);
+    }
+}
+
 static void assert_base(const struct design *design, const char *folder)
 {
     const char *info = writer_format("%s/info.json", folder);
@@ -281,6 +301,7 @@ int main(void)
         TEST(counts_that_are_zero_in_all_blocks_but_one_resolve),
         TEST(props_and_sprites_of_one_block_resolve),
         TEST(the_order_of_access_and_the_cache_change_no_byte),
+        TEST(one_core_solves_as_several_do),
         TEST(a_coarse_scene_that_skips_a_page_takes_the_base_of_its_bank),
         TEST(a_bank_that_its_scenes_do_not_span_takes_the_base_of_the_others),
         TEST(banks_with_different_bases_each_get_their_own),

@@ -157,7 +157,7 @@ static bool judge_shared_uvs(struct arena *arena, void *context, struct error *e
     const struct scene *scene = scene_arrange(arena, arena, builder_finish(&builder));
     assert_int_equal(scene->triangle_count, FACES);
     for (size_t i = 0; i < FACES; i++) {
-        const uint32_t face = scene->triangles[i].corners[0] / 3;
+        const uint32_t face = scene->corners[scene->triangles[i].corners[0]].position / 3;
         const struct material *material = &scene->materials[scene->triangles[i].material];
         assert_int_equal(material->texture, face % 2);
         assert_int_equal(material->alpha, face / 2 % 2 != face % 2 ? ALPHA_NONE
@@ -201,7 +201,7 @@ static bool sort_faces(struct arena *arena, void *context, struct error *error)
     assert_int_equal(scene->triangle_count, FACES);
     assert_int_equal(scene->object_count, objects);
     for (uint32_t i = 0, last = 0; i < FACES; i++) {
-        const uint32_t face = scene->triangles[i].corners[0] / 3;
+        const uint32_t face = scene->corners[scene->triangles[i].corners[0]].position / 3;
         const uint32_t rank = (face % objects * materials + face % materials) * FACES + face + 1;
         const struct scene_object *object = &scene->objects[face % objects];
         assert_true(rank > last);

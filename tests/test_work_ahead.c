@@ -1,7 +1,10 @@
 /* What is made before a reader asks, by counts: each step waits until the workers have settled. */
 #include "support/peek.h"
 #include "support/support.h"
+#include "thread/thread.h"
 #include "writer/models.h"
+
+#include <unistd.h>
 
 enum { BLOCKS = 40 };
 
@@ -171,6 +174,28 @@ DEFINE_TEST(readers_that_decode_on_every_core_come_first)
     assert_true(settle() > 0);
 }
 
+DEFINE_TEST(the_core_of_a_waiting_reader_works_ahead_and_leaves_no_hole)
+{
+    if (core_count() < 2)
+        skip();
+    open_cars(NULL);
+    struct eden_node *held = in_block(1, "00");
+    const struct eden_node *later = in_block(2, "00");
+    peek_hold(held, true);
+    eden_read_ahead(in_block(0, ""));
+    peek_wait_for(held, true);
+    /* This only ends a wait that would hang. */
+    for (int waited = 0; !peek_is_listed(later) && waited < 60000; waited++)
+        usleep(1000);
+    const bool went_on = peek_is_listed(later);
+    peek_wait_for(held, false);
+    peek_hold(held, false);
+    settle();
+    assert_true(went_on);
+    for (int block = 1; block <= 4; block++)
+        assert_true(is_ready(block, "model.glb") && is_ready(block, "preview.png"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -183,6 +208,7 @@ int main(void)
         TEST(the_cache_keeps_what_may_be_asked_for_and_drops_what_cannot),
         TEST(a_sweep_begins_the_next_archive_early),
         TEST(readers_that_decode_on_every_core_come_first),
+        TEST(the_core_of_a_waiting_reader_works_ahead_and_leaves_no_hole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

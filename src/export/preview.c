@@ -1,4 +1,5 @@
 /* A scene through an orthographic camera. */
+#include "base/heap.h"
 #include "export/model.h"
 #include "export/png.h"
 #include "export/raster.h"
@@ -80,6 +81,7 @@ static void append_picture(struct buffer *out, struct canvas *canvas, const stru
 void preview_append(struct buffer *out, const struct scene *scene, bool compress)
 {
     struct canvas *canvas = malloc(sizeof *canvas);
+    heap_note_allocated(canvas, sizeof *canvas);
     struct vec3 *points = calloc(scene->position_count, sizeof *points);
     struct sheet *sheets = calloc(scene->texture_count + 1, sizeof *sheets);
     struct buffer converted = {0};

@@ -1,7 +1,6 @@
 /*
  * Takes requests from the kernel. One thread listens, and another is woken only if a request comes
- * while the first has stepped away. libfuse's own loop wakes a second thread for most requests,
- * which costs a lone reader a sixth of its time.
+ * while the first has stepped away. libfuse's own loop wakes a second thread for most requests.
  */
 #ifndef MOUNT_LOOP_H
 #define MOUNT_LOOP_H

@@ -2,6 +2,8 @@
 
 #include "tree/work_ahead.h"
 
+#include <unistd.h>
+
 bool peek_is_listed(const struct eden_node *folder)
 {
     return atomic_load(&((const struct folder *)folder)->is_filled);
@@ -32,4 +34,20 @@ void peek_occupy_cores(struct eden_tree *tree, bool is_occupied)
             work_ahead_yield(tree->work_ahead, &tree->top.node);
         else
             work_ahead_resume(tree->work_ahead, NOT_BEGUN);
+}
+
+void peek_hold(struct eden_node *folder, bool is_held)
+{
+    (is_held ? pthread_mutex_lock : pthread_mutex_unlock)(&((struct folder *)folder)->lock);
+}
+
+void peek_wait_for(struct eden_node *folder, bool is_waiting)
+{
+    struct work_ahead *ahead = folder->tree->work_ahead;
+    if (!is_waiting)
+        work_ahead_resume(ahead, BEGUN);
+    while (is_waiting && work_ahead_yield(ahead, folder) != BEGUN) {
+        work_ahead_resume(ahead, NOT_BEGUN);
+        usleep(1000);
+    }
 }

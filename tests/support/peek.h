@@ -15,4 +15,10 @@ size_t peek_settle(struct eden_tree *tree);
 /* As if readers were decoding on every core, or had ended that. */
 void peek_occupy_cores(struct eden_tree *tree, bool is_occupied);
 
+/* Keeps workers from filling this folder, or lets them. */
+void peek_hold(struct eden_node *folder, bool is_held);
+
+/* As if a reader were waiting for the worker that is filling it, once there is one; or had it. */
+void peek_wait_for(struct eden_node *folder, bool is_waiting);
+
 #endif
