@@ -55,7 +55,9 @@ DEFINE_TEST(numbers_are_short_and_exact_enough)
                  {0.099999999, "0.1"},
                  {999999.99, "1000000"},
                  {-9999999.7, "-10000000"},
-                 {1234567.4, "1234567"}};
+                 {1234567.4, "1234567"},
+                 {0.12890625, "0.1289062"},
+                 {-5e-13, "0"}};
     for (size_t i = 0; i < LENGTH_OF(cases); i++)
         assert_string_equal(written(cases[i].value), cases[i].text);
     struct rng rng = {1};

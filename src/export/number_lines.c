@@ -81,8 +81,8 @@ INLINE void round_all(const double *restrict values, size_t count, struct rounde
         shift(size, &factor, &form, 1e3, 3);
         shift(size, &factor, &form, 1e2, 2);
         shift(size, &factor, &form, 1e1, 1);
-        scaled[i] = (uint32_t)(int32_t)(size * factor + 0.5);
-        rounded->forms[i] = (int32_t)(form + (values[i] * factor <= -0.5 ? 1.0 : 0.0));
+        scaled[i] = (uint32_t)(int32_t)rint(size * factor);
+        rounded->forms[i] = (int32_t)(form + (values[i] * factor < -0.5 ? 1.0 : 0.0));
     }
     for (size_t i = 0; i < count; i++) {
         fours[2 * i] = (uint16_t)(scaled[i] / 10000);
