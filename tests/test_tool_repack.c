@@ -168,6 +168,8 @@ DEFINE_TEST(the_check_fails_on_what_does_not_show_the_edit)
     const int descriptor = open("edit", O_RDONLY | O_CLOEXEC);
     assert_true(eden_edits_offer(edits, "001/00/raw.bin", descriptor, &verdict, &error));
     close(descriptor);
+    assert_false(eden_edits_finish(edits, writer_format("%0256d", 0), &repacked, &error));
+    assert_contains(error.text, "too long");
     assert_true(eden_edits_finish(edits, "NEW.PAK", &repacked, &error));
     assert_false(eden_edits_check(edits, CARS, &error));
     assert_contains(error.text, "does not show the edit of 001/00/raw.bin");

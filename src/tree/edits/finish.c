@@ -235,8 +235,9 @@ bool eden_edits_finish(struct eden_edits *edits, const char *name, struct eden_r
     struct error inner;
     if (edits->is_finished)
         return api_refuse(error, EDEN_BAD_OPTION, "these edits are already finished");
+    if ((size_t)snprintf(edits->name, sizeof edits->name, "%s", name) >= sizeof edits->name)
+        return api_refuse(error, EDEN_BAD_OPTION, "the output's name is too long for a file");
     edits->is_finished = true;
-    snprintf(edits->name, sizeof edits->name, "%s", name);
     if (!arena_run(&edits->shelf.arena, finish_job, &(struct finishing){edits, edits->name},
                    &inner))
         return api_fail(error, &inner);
