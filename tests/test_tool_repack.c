@@ -176,6 +176,17 @@ DEFINE_TEST(the_check_fails_on_what_does_not_show_the_edit)
     eden_edits_free(edits);
 }
 
+DEFINE_TEST(a_library_that_does_not_load_is_no_fault_of_the_edit)
+{
+    const struct command_result result = run(
+        "make_demo game; edentool extract game edits '*sample_000.wav'; "
+        "for f in $(find edits -name '*.wav'); do printf ab | dd of=$f bs=1 seek=60 conv=notrunc "
+        "status=none; done; mkdir lib; touch lib/libsndfile.so.1; "
+        "LD_LIBRARY_PATH=lib edentool repack game edits out");
+    assert_contains(result.err, "cannot load a library: lib/libsndfile.so.1");
+    assert_null(strstr(result.err, "does not read as"));
+}
+
 DEFINE_TEST(the_mount_of_a_damaged_source_is_no_edit)
 {
     need_fuse();
@@ -203,6 +214,7 @@ int main(void)
         TEST(a_game_folder_gives_only_its_changed_files),
         TEST(a_disc_is_written_as_a_sheet_and_a_bin),
         TEST(the_check_fails_on_what_does_not_show_the_edit),
+        TEST(a_library_that_does_not_load_is_no_fault_of_the_edit),
         TEST(the_mount_of_a_damaged_source_is_no_edit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -61,8 +61,8 @@ static void gather_materials(const struct scene_builder *builder, struct scene *
     }
 }
 
-/* A corner belongs to one object. There is no branch on whether it is new, which is hard to guess.
- */
+/* A corner belongs to one object. Whether it is new is hard to guess, so nothing branches on
+ * that. */
 static void gather_corners(const struct scene_builder *builder, struct scene *scene)
 {
     const struct scene *draft = &builder->draft;

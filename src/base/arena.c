@@ -72,7 +72,7 @@ static void check_limit(struct arena *arena, size_t more)
         arena_over_limit(arena, "bytes of memory for one resource", LIMIT_DECODE_BYTES);
 }
 
-/* Zeroes only a block that the item fills, since calloc() may have that for nothing. */
+/* Zeroes only a block that the item fills, since calloc() need not clear fresh pages. */
 static struct arena_block *add_block(struct arena *arena, size_t needed, bool wants_zeros)
 {
     const size_t usual = min_size(max_size(arena->bytes, SMALLEST_BLOCK), LARGEST_SHARED_BLOCK);

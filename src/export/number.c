@@ -39,7 +39,7 @@ char *number_write_whole(char *out, uint64_t value)
     return write_digits(out, digits, (unsigned)__builtin_clzll(digits | 1) / 8);
 }
 
-/* Each is an earlier one and a last digit. */
+/* The numeral of n is that of n / 10, with one more digit. */
 struct numeral *numerals_new(size_t count)
 {
     const size_t decades = count / 10 + 1;

@@ -21,7 +21,8 @@ struct numeral {
     uint8_t length;
 };
 
-/* Those of 0 and up, to be freed; or NULL. `count` is under NUMERAL_LIMIT. */
+/* The numerals from 0 to `count`, which is under NUMERAL_LIMIT. The caller frees them. NULL if
+ * memory has run out. */
 struct numeral *numerals_new(size_t count);
 
 /* Needs room for the whole struct. */

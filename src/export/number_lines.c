@@ -55,8 +55,8 @@ static void fill_forms(void)
 
 struct rounded {
     int32_t forms[MOST_LINE_VALUES];
-    uint8_t digits[MOST_LINE_VALUES]
-                  [1 + DIGITS]; /* the first is 0 unless the number is too large */
+    /* The first is 0 unless the number is too large. */
+    uint8_t digits[MOST_LINE_VALUES][1 + DIGITS];
 };
 
 /* Takes `places` more decimals if the digits have room for them. */

@@ -30,8 +30,7 @@ static void print_help(void)
            cli_option_help);
 }
 
-/* mount(8) adds these, but for libfuse's clone_fd. They mean nothing on this mount, and libfuse
- * rejects several. */
+/* These mean nothing on this mount. mount(8) adds most of them, and libfuse rejects several. */
 static bool is_ignored(const char *option)
 {
     static const char *const patterns[] = {

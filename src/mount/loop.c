@@ -29,8 +29,8 @@ static struct {
     int result;
 } loop = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-/* The bell is connected only while no thread listens: even one that asks for no event would wake a
- * spare thread at every request. */
+/* The bell is connected only while no thread listens. Left in the epoll set, even with no events
+ * asked for, the device would wake a spare thread at every request. */
 static int connect_bell(void)
 {
     return epoll_ctl(loop.bell, EPOLL_CTL_ADD, fuse_session_fd(loop.session),

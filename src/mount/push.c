@@ -26,8 +26,9 @@ static void push(struct fuse_session *session, fuse_ino_t id, struct eden_file *
         fuse_lowlevel_notify_store(session, id, 0, &bytes, 0);
 }
 
-/* A push waits for any page that a READ has locked, and no thread may be free to answer that. So
- * it comes before the file's first open is answered, and other opens wait for it. */
+/* A push waits for any page that a READ has locked, and no thread may be free to answer that READ.
+ * None can come before the file's first open is answered, so the push comes first, and other opens
+ * wait for it. */
 bool push_if_first(struct pusher *pusher, fuse_ino_t id, const struct eden_node *node,
                    struct eden_file *file)
 {

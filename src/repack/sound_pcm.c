@@ -50,7 +50,9 @@ static bool read_file(struct arena *arena, const struct source *source, const ch
     struct sound_file *file = ARENA_NEW(arena, struct sound_file, 1);
     arena_on_free(arena, close_file, file);
     if (!sound_file_open(file, source))
-        return fail(error, CAUSE_EDIT, "%s does not read as a WAV file", name);
+        return file->failure.cause
+                   ? fail(error, file->failure.cause, "%s", file->failure.text)
+                   : fail(error, CAUSE_EDIT, "%s does not read as a WAV file", name);
     const SF_INFO info = file->info;
     if (info.frames < 0 || info.frames > LIMIT_UNPACKED_BYTES / info.channels)
         return fail(error, CAUSE_EDIT, "%s is past the limit of %d samples", name,

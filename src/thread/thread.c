@@ -20,19 +20,15 @@ unsigned core_count(void)
     return CPU_COUNT(&cores) ? (unsigned)CPU_COUNT(&cores) : 1;
 }
 
-/* False if there is no other. */
-static bool find_other_cores(struct thread *thread, cpu_set_t *others)
-{
-    thread->avoided = sched_getcpu();
-    *others = allowed_cores();
-    CPU_CLR((size_t)thread->avoided, others);
-    return CPU_COUNT(others) > 0;
-}
-
 void thread_keep_away(struct thread *thread)
 {
-    cpu_set_t others;
-    if (sched_getcpu() != thread->avoided && find_other_cores(thread, &others))
+    const int own = sched_getcpu();
+    if (own == thread->avoided)
+        return;
+    cpu_set_t others = allowed_cores();
+    CPU_CLR((size_t)own, &others);
+    thread->avoided = own;
+    if (CPU_COUNT(&others))
         pthread_setaffinity_np(thread->id, sizeof others, &others);
 }
 
@@ -47,19 +43,15 @@ void thread_keep_here(struct thread *thread)
 
 bool thread_start(struct thread *thread, void *(*run)(void *context), void *context)
 {
-    pthread_attr_t attributes;
-    cpu_set_t others;
     sigset_t all;
     sigset_t before;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-    if (find_other_cores(thread, &others))
-        pthread_attr_setaffinity_np(&attributes, sizeof others, &others);
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    const bool is_started = pthread_create(&thread->id, &attributes, run, context) == 0;
+    const bool is_started = pthread_create(&thread->id, NULL, run, context) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_attr_destroy(&attributes);
+    thread->avoided = -1;
+    if (is_started)
+        thread_keep_away(thread);
     return is_started;
 }
 

@@ -13,7 +13,7 @@ struct thread {
     int avoided; /* the core that it keeps away from, or -1 */
 };
 
-/* That the process may use. */
+/* How many cores the process may use. */
 unsigned core_count(void);
 
 /* The thread takes no signal, and keeps away from the caller's core. False if there is no thread to
@@ -21,7 +21,8 @@ unsigned core_count(void);
 bool thread_start(struct thread *thread, void *(*run)(void *context), void *context);
 void thread_join(const struct thread *thread);
 
-/* From the caller's present core, where there is another. Cheap if that has not changed. */
+/* Keeps the thread off the caller's present core, if there is another and the system allows it.
+ * Cheap while that core stays the same. */
 void thread_keep_away(struct thread *thread);
 /* For a caller that is about to sleep: the thread takes its core. */
 void thread_keep_here(struct thread *thread);

@@ -48,7 +48,7 @@ struct bench {
     const struct layout *pins;
     struct layout layout;
     uint64_t spent;       /* steps, by earlier hearings of the same entry in the plan */
-    struct arena scratch; /* until the next hearing; the solver joins it to its own run */
+    struct arena scratch; /* for one verdict or one weighing, within the solver's own run */
     struct desk desks[DESKS];
     struct partner partner;
 };
