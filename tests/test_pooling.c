@@ -4,7 +4,6 @@
 #include "support/reads.h"
 #include "writer/models.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
 enum { MANY = 30 };
@@ -164,18 +163,13 @@ DEFINE_TEST(the_order_of_access_and_the_cache_change_no_byte)
 
 DEFINE_TEST(one_core_solves_as_several_do)
 {
-    cpu_set_t all;
-    cpu_set_t one;
-    assert_int_equal(sched_getaffinity(0, sizeof all, &all), 0);
-    CPU_ZERO(&one);
-    CPU_SET((size_t)sched_getcpu(), &one);
     for (enum model_kind kind = PC_CAR; kind < MODEL_KINDS; kind++) {
         design_archive(kind, 0, 5);
         open_archive(5);
         const struct command_result several = run("edentool layout --columns A.PAK");
-        assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
+        keep_to_one_core(true);
         const struct command_result alone = run("edentool layout --columns A.PAK");
-        assert_int_equal(sched_setaffinity(0, sizeof all, &all), 0);
+        keep_to_one_core(false);
         assert_contains(several.out, "margin");
         assert_string_equal(alone.out, several.out);
     }

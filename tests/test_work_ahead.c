@@ -196,6 +196,21 @@ DEFINE_TEST(the_core_of_a_waiting_reader_works_ahead_and_leaves_no_hole)
         assert_true(is_ready(block, "model.glb") && is_ready(block, "preview.png"));
 }
 
+DEFINE_TEST(one_pass_keeps_little_unless_a_budget_is_given)
+{
+    open_cars(NULL);
+    for (int is_given = 0; is_given < 2; is_given++) {
+        struct eden_tree *tree = open_path("A.PAK", is_given ? "cache=256M" : NULL);
+        keep_to_one_core(true);
+        eden_expect_one_pass(tree);
+        keep_to_one_core(false);
+        for (int block = 0; block < BLOCKS; block++)
+            eden_file_close(eden_file_open(in_block(block, "02/model.glb"), NULL));
+        assert_int_equal(is_ready(0, "model.glb"), is_given);
+        assert_true(is_ready(BLOCKS - 2, "model.glb"));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -209,6 +224,7 @@ int main(void)
         TEST(a_sweep_begins_the_next_archive_early),
         TEST(readers_that_decode_on_every_core_come_first),
         TEST(the_core_of_a_waiting_reader_works_ahead_and_leaves_no_hole),
+        TEST(one_pass_keeps_little_unless_a_budget_is_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

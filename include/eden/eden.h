@@ -2,8 +2,9 @@
  * libeden: the archives of Eden Studios' racing games as a read-only tree of ordinary files.
  *
  * Nodes, names and listings belong to the tree, and stay valid until eden_close(). Every call may
- * be made from any thread at any time, except eden_prepare_mount() and eden_close(). A call that
- * can fail returns false or NULL, and then fills in `error` unless that is NULL. See eden(3).
+ * be made from any thread at any time, except eden_prepare_mount(), eden_expect_one_pass() and
+ * eden_close(). A call that can fail returns false or NULL, and then fills in `error` unless that
+ * is NULL. See eden(3).
  */
 #ifndef EDEN_EDEN_H
 #define EDEN_EDEN_H
@@ -178,6 +179,13 @@ EDEN_API void eden_file_discard(struct eden_file *file);
 
 /* Whether that has been done for this file. */
 EDEN_API bool eden_was_discarded(const struct eden_node *node);
+
+/*
+ * Says that no block will be come back to. Unless the options give `cache`, the cache then holds
+ * 16 MiB a core, since memory that is reused is faster than fresh. Call it before any other thread
+ * uses the tree.
+ */
+EDEN_API void eden_expect_one_pass(struct eden_tree *tree);
 
 /*
  * From now on the library learns from listings, eden_stat() and eden_file_discard() what is being

@@ -1,8 +1,11 @@
 #include "base/cache.h"
 
+#include "base/span.h"
+
 void cache_init(struct cache *cache, size_t budget)
 {
-    *cache = (struct cache){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .budget = budget};
+    *cache = (struct cache){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .budget = budget,
+                            .heap.budget = budget};
     cache->idle.older = cache->idle.newer = &cache->idle;
 }
 
@@ -29,7 +32,7 @@ static void evict(struct cache *cache, struct cache_slot *slot)
     const size_t used = cache->used -= cost;
     pthread_mutex_unlock(&cache->lock);
     value->destroy(value);
-    heap_note_freed(&cache->heap, cost, used, cache->budget);
+    heap_note_freed(&cache->heap, cost, used);
     pthread_mutex_lock(&cache->lock);
 }
 
@@ -157,6 +160,11 @@ void cache_trim(struct cache *cache, size_t bytes)
 {
     pthread_mutex_lock(&cache->lock);
     trim_and_unlock(cache, bytes, NULL);
+}
+
+void cache_hold_less(struct cache *cache, size_t bytes)
+{
+    cache->budget = min_size(cache->budget, bytes);
 }
 
 void cache_destroy(struct cache *cache)

@@ -68,6 +68,10 @@ void cache_give_back(struct cache *cache, size_t bytes);
 /* Evicts the oldest until no more than `bytes` are held, or all that is left is pinned. */
 void cache_trim(struct cache *cache, size_t bytes);
 
+/* Before any other thread uses it. The process may still take the first budget, so memory that is
+ * freed is kept for reuse. */
+void cache_hold_less(struct cache *cache, size_t bytes);
+
 /* No slot may still be pinned, other than by a value. */
 void cache_destroy(struct cache *cache);
 

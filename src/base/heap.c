@@ -44,8 +44,9 @@ static size_t resident_bytes(void)
     return pages ? strtoul(pages, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 0;
 }
 
-void heap_note_freed(struct heap_watch *watch, size_t bytes, size_t used, size_t budget)
+void heap_note_freed(struct heap_watch *watch, size_t bytes, size_t used)
 {
+    const size_t budget = watch->budget;
     if (atomic_fetch_add(&watch->freed, bytes) + bytes < BYTES_BETWEEN_LOOKS)
         return;
     atomic_store(&watch->freed, 0);

@@ -15,13 +15,14 @@
  * call maps the new pages, which is faster than a fault for each. */
 void heap_note_allocated(void *block, size_t size);
 
-/* All zero to begin with. Any thread may use it. */
+/* All zero but for the budget to begin with. Any thread may use it. */
 struct heap_watch {
+    size_t budget;
     atomic_size_t freed; /* since the last look */
     atomic_size_t other; /* resident bytes that are neither in the cache nor free */
 };
 
 /* Call after freeing a value. `used` is what the cache still holds. */
-void heap_note_freed(struct heap_watch *watch, size_t bytes, size_t used, size_t budget);
+void heap_note_freed(struct heap_watch *watch, size_t bytes, size_t used);
 
 #endif

@@ -5,7 +5,6 @@
 #include "tool/ls.h"
 #include "tool/repack/repack.h"
 #include "tool/verify/verify.h"
-#include "tool/workers.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -26,7 +25,7 @@ static const struct command {
     {"verify", "[--json] SOURCE", "j", 0, 0, command_verify},
 };
 
-enum { CACHE_MIB_A_WORKER = 16, COMMAND_COUNT = sizeof commands / sizeof *commands };
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 static enum exit_status print_help(void)
 {
@@ -47,8 +46,8 @@ static enum exit_status print_help(void)
            "    -h, --help      print this help\n"
            "    -V, --version   print the version\n"
            "\n"
-           "For extract and repack, the cache defaults to %dM a core.\n",
-           cli_option_help, CACHE_MIB_A_WORKER);
+           "The cache defaults to 16M a core here.\n",
+           cli_option_help);
     return EXIT_DONE;
 }
 
@@ -56,18 +55,14 @@ static enum exit_status run_command(const struct command *command, struct invoca
                                     const char *options)
 {
     struct eden_error error;
-    /* Neither command comes back to a block, and memory that is reused is faster than fresh. */
-    char *cache = command->run == command_extract || command->run == command_repack
-                      ? cli_format("cache=%zuM,", CACHE_MIB_A_WORKER * workers_count())
-                      : NULL;
     /* What is written out cannot be taken back when a ZIP's CRC later turns out wrong. */
-    char *all = cli_format("%s%s%s", command->run == command_ls ? "" : "check_first,",
-                           cache ? cache : "", options ? options : "");
+    char *all = cli_format("%s%s", command->run == command_ls ? "" : "check_first,",
+                           options ? options : "");
     invocation->tree = eden_open(invocation->source, all, &error);
     free(all);
-    free(cache);
     if (!invocation->tree)
         return cli_fail_with(invocation->source, &error);
+    eden_expect_one_pass(invocation->tree);
     const enum exit_status status = command->run(invocation);
     eden_close(invocation->tree);
     return status;

@@ -26,12 +26,6 @@ struct team {
     struct worker workers[MOST_WORKERS];
 };
 
-size_t workers_count(void)
-{
-    const size_t count = core_count();
-    return count < MOST_WORKERS ? count : MOST_WORKERS;
-}
-
 void worker_add(struct worker *worker, void *job)
 {
     struct team *team = worker->team;
@@ -84,7 +78,7 @@ void workers_run(job_runner *run, void *first, void *context)
                         .context = context,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .changed = PTHREAD_COND_INITIALIZER};
-    const size_t wanted = workers_count();
+    const size_t wanted = core_count() < MOST_WORKERS ? core_count() : MOST_WORKERS;
     for (size_t i = 0; i < MOST_WORKERS; i++)
         team.workers[i].team = &team;
     worker_add(&team.workers[0], first);

@@ -10,8 +10,6 @@
 
 struct worker;
 
-size_t workers_count(void);
-
 typedef void job_runner(struct worker *worker, void *job, void *context);
 
 /* Returns when `first`, and every job that was added, has run. */

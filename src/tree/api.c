@@ -1,5 +1,6 @@
 /* The public API, except for eden_open(), which is in folders/root.c. */
 #include "base/limits.h"
+#include "thread/thread.h"
 #include "tree/api_error.h"
 #include "tree/file.h"
 #include "tree/fill.h"
@@ -281,6 +282,13 @@ void eden_file_discard(struct eden_file *file)
 bool eden_was_discarded(const struct eden_node *node)
 {
     return is_file(node) && atomic_load(&((const struct file *)node)->is_delivered);
+}
+
+void eden_expect_one_pass(struct eden_tree *tree)
+{
+    enum { BYTES_A_CORE = 16 << 20 };
+    if (!tree->options.is_cache_given)
+        cache_hold_less(&tree->cache, (size_t)core_count() * BYTES_A_CORE);
 }
 
 void eden_work_ahead(struct eden_tree *tree)

@@ -72,6 +72,7 @@ static bool apply(enum name name, const char *value, struct options *options)
     char *end = NULL;
     switch (name) {
     case CACHE:
+        options->is_cache_given = true;
         return value && read_size(value, &options->cache_bytes);
     case UP:
         options->export.z_up = value && (*value | 0x20) == 'z';

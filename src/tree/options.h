@@ -8,6 +8,7 @@
 
 struct options {
     size_t cache_bytes;
+    bool is_cache_given;
     struct export_options export;
     bool mips, ignore_crc, checks_first, keeps_wheels;
     char layout_path[PATH_MAX]; /* empty for none */

@@ -2,6 +2,7 @@
 
 #include <ftw.h>
 #include <png.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -255,4 +256,15 @@ void check_contains(const char *text, const char *part, bool wanted, const char 
         return;
     print_error("\"%s\" should %sbe in: %.600s\n", part, wanted ? "" : "not ", text);
     _fail(file, line);
+}
+
+void keep_to_one_core(bool keeps)
+{
+    static cpu_set_t before;
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    if (keeps)
+        assert_int_equal(sched_getaffinity(0, sizeof before, &before), 0);
+    assert_int_equal(sched_setaffinity(0, sizeof one, keeps ? &one : &before), 0);
 }

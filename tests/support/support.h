@@ -78,4 +78,7 @@ void check_contains(const char *text, const char *part, bool wanted, const char 
 #define assert_contains(text, part) check_contains(text, part, true, __FILE__, __LINE__)
 #define assert_lacks(text, part) check_contains(text, part, false, __FILE__, __LINE__)
 
+/* Confines the test, and the commands that it runs, to one core; or ends that. */
+void keep_to_one_core(bool keeps);
+
 #endif
