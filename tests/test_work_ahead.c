@@ -211,6 +211,18 @@ DEFINE_TEST(one_pass_keeps_little_unless_a_budget_is_given)
     }
 }
 
+DEFINE_TEST(what_waits_follows_the_smaller_budget_of_one_pass)
+{
+    open_cars(NULL);
+    keep_to_one_core(true);
+    eden_expect_one_pass(current_tree());
+    keep_to_one_core(false);
+    eden_read_ahead(in_block(0, ""));
+    settle();
+    assert_in_range(peek_waiting_bytes(current_tree()), (16 << 20) / 3, 7 << 20);
+    assert_true(is_ready(1, "model.glb"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,6 +237,7 @@ int main(void)
         TEST(readers_that_decode_on_every_core_come_first),
         TEST(the_core_of_a_waiting_reader_works_ahead_and_leaves_no_hole),
         TEST(one_pass_keeps_little_unless_a_budget_is_given),
+        TEST(what_waits_follows_the_smaller_budget_of_one_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,16 +11,15 @@ enum { USUAL_ROOM = 48 << 20, BUDGET_FOR_ROOM = 3 };
 
 enum { HIT_EARNS = 2, MISS_EARNS = 8, HITS_FOR_LESS_ROOM = 8, MOST_CREDIT = 64 << 20 };
 
-static size_t least_room(const struct habits *habits)
+static size_t most_room(const struct habits *habits)
 {
-    return min_size(USUAL_ROOM, habits->budget / BUDGET_FOR_ROOM);
+    return *habits->budget / BUDGET_FOR_ROOM;
 }
 
-struct habits habits_new(size_t budget)
+/* The bytes that may wait for a reader. */
+static size_t room(const struct habits *habits)
 {
-    struct habits habits = {.budget = budget};
-    habits.room = least_room(&habits);
-    return habits;
+    return min_size(USUAL_ROOM + habits->extra_room, most_room(habits));
 }
 
 static void move_to_front(struct habits *habits, struct folder *stretch)
@@ -49,10 +48,9 @@ bool habits_learn(struct habits *habits, struct sighting sighting, size_t waitin
     habits->credit += (int64_t)bytes * (sighting.readiness == READY ? HIT_EARNS : MISS_EARNS);
     habits->credit = habits->credit < MOST_CREDIT ? habits->credit : MOST_CREDIT;
     if (sighting.readiness == READY)
-        habits->room -= min_size(bytes / HITS_FOR_LESS_ROOM, habits->room - least_room(habits));
-    else if (waiting >= habits->room)
-        habits->room =
-            min_size(habits->room + bytes * MISS_EARNS, habits->budget / BUDGET_FOR_ROOM);
+        habits->extra_room -= min_size(bytes / HITS_FOR_LESS_ROOM, habits->extra_room);
+    else if (waiting >= room(habits))
+        habits->extra_room += min_size(bytes * MISS_EARNS, most_room(habits) - room(habits));
     return true;
 }
 
@@ -77,5 +75,5 @@ bool habits_show_sweep(const struct habits *habits)
 
 bool habits_allow_work(const struct habits *habits, size_t waiting)
 {
-    return habits->credit > 0 && waiting < habits->room;
+    return habits->credit > 0 && waiting < room(habits);
 }

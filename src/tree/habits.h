@@ -23,16 +23,14 @@ struct sighting {
 enum { KIND_OF_LISTING = FILE_KINDS };
 
 struct habits {
-    size_t budget;  /* of the cache */
-    int64_t credit; /* bytes that may still be made */
-    size_t room;    /* bytes that may wait for a reader */
+    const size_t *budget; /* the cache's own, which may be lowered before reading begins */
+    int64_t credit;       /* bytes that may still be made */
+    size_t extra_room;    /* bytes that may wait for a reader, beyond the usual */
     uint64_t sightings, last_seen[FILE_KINDS];
     size_t stretches;                        /* that readers have entered */
     bool has_gone_back;                      /* since work ahead last started over */
     struct folder *recent[RECENT_STRETCHES]; /* the latest first */
 };
-
-struct habits habits_new(size_t budget);
 
 /* `waiting` is what has been made ahead and not yet taken. Returns whether readers have now left
  * their first stretch. */

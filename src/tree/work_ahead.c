@@ -46,7 +46,7 @@ struct work_ahead *work_ahead_new(struct arena *arena, struct cache *cache)
     *ahead = (struct work_ahead){.cache = cache,
                                  .lock = PTHREAD_MUTEX_INITIALIZER,
                                  .settled = PTHREAD_COND_INITIALIZER,
-                                 .habits = habits_new(cache->budget)};
+                                 .habits.budget = &cache->budget};
     return ahead;
 }
 
@@ -175,8 +175,8 @@ static void visit_within_budget(struct worker *worker, struct folder *stretch,
     cache_give_back(cache, worker->working_bytes);
 }
 
-/* An archive's first model takes as long as many others, so that
- * is begun early, while the readers have other work. Called with the lock held. */
+/* An archive's first model takes as long as many others, so that is begun early, while the readers
+ * have other work. Called with the lock held. */
 static void scout(struct worker *worker)
 {
     struct work_ahead *ahead = worker->ahead;
