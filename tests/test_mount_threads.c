@@ -61,6 +61,19 @@ DEFINE_TEST(threads_stop_at_their_limit_and_idle_ones_end)
         "4\n");
 }
 
+DEFINE_TEST(one_thread_is_asked_for_wherever_the_flag_stands)
+{
+    need_mock_disk("plain");
+    for (int i = 0; i < 3; i++)
+        bytes_save(bytes_of(NEW(uint8_t, 1 << 16), 1 << 16), writer_format("backing/%d", i));
+    assert_string_equal(on_mount("disk -s -o cache=1M,max_threads=4",
+                                 "ls m >/dev/null; echo '* 60000 60001' >hold; "
+                                 "for f in m/[0-9]; do cat $f >/dev/null & readers+=\" $!\"; done; "
+                                 "until test -s held; do sleep 0.01; done; sleep 0.2; "
+                                 "wc -c <held; rm hold; wait $readers"),
+                        "1\n");
+}
+
 DEFINE_TEST(a_library_for_other_sources_is_not_loaded)
 {
     need_demo();
@@ -77,6 +90,7 @@ int main(void)
         TEST(a_look_at_a_large_file_does_not_push_it),
         TEST(readers_of_the_same_files_agree_with_any_number_of_threads),
         TEST(threads_stop_at_their_limit_and_idle_ones_end),
+        TEST(one_thread_is_asked_for_wherever_the_flag_stands),
         TEST(a_library_for_other_sources_is_not_loaded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

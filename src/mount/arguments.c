@@ -82,7 +82,7 @@ static int take_flag(struct arguments *arguments, const char *flag)
     else if (strcmp(flag, "-f") == 0 || strcmp(flag, "-d") == 0)
         arguments->foreground = true;
     else if (strcmp(flag, "-s") == 0)
-        arguments->loop.max_threads = 1;
+        arguments->single_threaded = true;
     else
         return refuse("unknown option", flag, "see edenfs --help");
     arguments->finished |= wants_help || wants_version;
@@ -142,6 +142,8 @@ enum exit_status arguments_parse(int argc, char **argv, struct arguments *argume
         return EXIT_USAGE;
     if (arguments->finished)
         return EXIT_DONE;
+    if (arguments->single_threaded)
+        arguments->loop.max_threads = 1;
     if (!arguments->source)
         return cli_fail(
             EXIT_USAGE,

@@ -13,7 +13,7 @@ struct arguments {
     struct fuse_args fuse;     /* what is left for libfuse */
     unsigned uid, gid;
     struct loop_options loop;
-    bool foreground, shared, finished;
+    bool foreground, single_threaded, shared, finished;
 };
 
 /* After --help or --version, `finished` is set. Free the arguments whatever the result. */
