@@ -40,22 +40,14 @@ static bool reuse_memory(struct arena *arena, void *context, struct error *error
     return true;
 }
 
-static void run_job(arena_job *job)
-{
-    struct arena arena = {0};
-    struct error error;
-    assert_true(arena_run(&arena, job, &(struct arena){0}, &error));
-    arena_free(&arena);
-}
-
 DEFINE_TEST(a_moved_array_outlives_its_first_arena)
 {
-    run_job(move_arrays);
+    run_job(move_arrays, &(struct arena){0});
 }
 
 DEFINE_TEST(reused_memory_is_zeroed_and_text_is_never_cut)
 {
-    run_job(reuse_memory);
+    run_job(reuse_memory, &(struct arena){0});
 }
 
 static void count(void *context)

@@ -1,4 +1,4 @@
-/* The parts that exporters are made of: deflated PNGs, the spans of previews, and JSON trees. */
+/* The parts that exporters are made of: deflated PNGs, spans, JSON trees and 4-bit pixels. */
 #include "asset/nibbles.h"
 #include "export/json_tree.h"
 #include "export/png.h"
@@ -132,10 +132,8 @@ static bool print_tree(struct arena *arena, void *out, struct error *error)
 
 DEFINE_TEST(a_tree_is_printed_whole_however_long_its_strings_are)
 {
-    struct arena arena = {0};
     struct buffer out = {0};
-    struct error error;
-    assert_true(arena_run(&arena, print_tree, &out, &error));
+    run_job(print_tree, &out);
     json_t *printed = json_loadb((const char *)out.data, out.size, 0, NULL);
     json_t *wanted = json_pack("{s[sI] s[sI]}", "a", ODD_TEXT, (json_int_t)12345678901, "b",
                                ODD_TEXT, (json_int_t)12345678901);
@@ -143,7 +141,6 @@ DEFINE_TEST(a_tree_is_printed_whole_however_long_its_strings_are)
     json_decref(printed);
     json_decref(wanted);
     buffer_free(&out);
-    arena_free(&arena);
 }
 
 DEFINE_TEST(nibbles_are_coloured_alike_with_and_without_vector_instructions)

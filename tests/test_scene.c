@@ -167,14 +167,6 @@ static bool judge_shared_uvs(struct arena *arena, void *context, struct error *e
     return true;
 }
 
-static void run_job(arena_job *job, void *context)
-{
-    struct arena arena = {0};
-    struct error error;
-    assert_true(arena_run(&arena, job, context, &error));
-    arena_free(&arena);
-}
-
 DEFINE_TEST(faces_with_the_same_uvs_follow_their_own_textures)
 {
     run_job(judge_shared_uvs, NULL);

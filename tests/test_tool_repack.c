@@ -184,7 +184,7 @@ DEFINE_TEST(a_library_that_does_not_load_is_no_fault_of_the_edit)
         "status=none; done; mkdir lib; touch lib/libsndfile.so.1; "
         "LD_LIBRARY_PATH=lib edentool repack game edits out");
     assert_contains(result.err, "cannot load a library: lib/libsndfile.so.1");
-    assert_null(strstr(result.err, "does not read as"));
+    assert_lacks(result.err, "does not read as");
 }
 
 DEFINE_TEST(the_mount_of_a_damaged_source_is_no_edit)

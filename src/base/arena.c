@@ -66,10 +66,15 @@ static void link_block(struct arena *arena, struct arena_block *block, bool is_f
     arena->bytes += block->size;
 }
 
+_Noreturn static void refuse_size(struct arena *arena)
+{
+    arena_over_limit(arena, "bytes of memory for one resource", LIMIT_DECODE_BYTES);
+}
+
 static void check_limit(struct arena *arena, size_t more)
 {
     if (more > LIMIT_DECODE_BYTES - arena->bytes)
-        arena_over_limit(arena, "bytes of memory for one resource", LIMIT_DECODE_BYTES);
+        refuse_size(arena);
 }
 
 /* Zeroes only a block that the item fills, since calloc() need not clear fresh pages. */
@@ -103,7 +108,7 @@ static void *allocate(struct arena *arena, size_t count, size_t size, bool wants
 {
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > LIMIT_DECODE_BYTES)
-        arena_over_limit(arena, "bytes of memory for one resource", LIMIT_DECODE_BYTES);
+        refuse_size(arena);
     const size_t padded = pad(bytes);
     struct arena_block *block = arena->blocks;
     const bool fits = block && block->size - block->used >= padded;

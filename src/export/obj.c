@@ -179,7 +179,7 @@ void obj_append(struct buffer *out, const struct model *model, const char *mtl_n
         most_corners = max_size(most_corners, scene->objects[i].corner_count);
     uint32_t *numbers = calloc(scene->position_count + scene->normal_count, sizeof *numbers);
     struct reference *references = calloc(most_corners, sizeof *references);
-    struct numeral *numerals = numerals_new(scene->corner_count + 1);
+    struct numeral *numerals = numerals_new(scene->corner_count);
     if (!numbers || !references || !numerals)
         buffer_fail(out, CAUSE_MEMORY);
     struct writer writer = {out,

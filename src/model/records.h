@@ -70,10 +70,15 @@ struct survey {
 
 extern const char too_many_records[], too_many_triangles[], too_many_materials[];
 
-/* Whether no more than the usual share of records fail an expectation. */
+/* How many records usually fail an expectation, at most. */
+static inline size_t most_strays(size_t total)
+{
+    return (size_t)(STRAY_SHARE * (double)total);
+}
+
 static inline bool mostly(size_t passing, size_t total)
 {
-    return (double)(total - passing) <= STRAY_SHARE * (double)total;
+    return total - passing <= most_strays(total);
 }
 
 static inline double share(size_t part, size_t total)

@@ -78,7 +78,8 @@ void workers_run(job_runner *run, void *first, void *context)
                         .context = context,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .changed = PTHREAD_COND_INITIALIZER};
-    const size_t wanted = core_count() < MOST_WORKERS ? core_count() : MOST_WORKERS;
+    const size_t cores = core_count();
+    const size_t wanted = cores < MOST_WORKERS ? cores : MOST_WORKERS;
     for (size_t i = 0; i < MOST_WORKERS; i++)
         team.workers[i].team = &team;
     worker_add(&team.workers[0], first);

@@ -183,6 +183,14 @@ struct picture decode_png(struct bytes png)
     return (struct picture){image.width, image.height, pixels};
 }
 
+void run_job(arena_job *job, void *context)
+{
+    struct arena arena = {0};
+    struct error error;
+    assert_true(arena_run(&arena, job, context, &error));
+    arena_free(&arena);
+}
+
 struct bytes noise(uint64_t seed, size_t size)
 {
     return rng_bytes(&(struct rng){seed}, size);

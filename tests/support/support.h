@@ -4,6 +4,7 @@
 #define SUPPORT_SUPPORT_H
 
 /* Before cmocka, whose fail() macro would break the declaration of ours. */
+#include "base/arena.h"
 #include "base/error.h"
 #include "writer/archives.h"
 
@@ -53,6 +54,9 @@ struct picture {
 };
 
 struct picture decode_png(struct bytes png);
+
+/* In an arena of its own. The job must succeed. */
+void run_job(arena_job *job, void *context);
 
 struct bytes noise(uint64_t seed, size_t size);
 

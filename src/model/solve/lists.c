@@ -6,7 +6,7 @@
 
 static bool column_points_on(struct survey *survey, const struct records *records, uint32_t offset)
 {
-    const size_t most_failing = (size_t)(STRAY_SHARE * (double)records->count);
+    const size_t most_failing = most_strays(records->count);
     size_t filled = 0;
     size_t failing = 0;
     for (size_t i = 0; i < records->count && failing <= most_failing; i++) {
