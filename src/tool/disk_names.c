@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <locale.h>
+#include <pthread.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,23 +58,30 @@ struct taken {
 
 struct disk_claims {
     struct disk_rules rules;
-    /* The tree's names are UTF-8, and these disks ignore the case of accented letters too. */
-    locale_t unicode;
     void *taken; /* for tsearch() */
 };
 
+/* The tree's names are UTF-8, and these disks ignore the case of accented letters too. Every
+ * folder needs it, so it is loaded once and kept. */
+static locale_t unicode;
+
+static void load_unicode(void)
+{
+    unicode = cli_need(newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL));
+}
+
 struct disk_claims *disk_claims_new(struct disk_rules rules)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_unicode);
     struct disk_claims *claims = cli_need(malloc(sizeof *claims));
-    *claims =
-        (struct disk_claims){rules, cli_need(newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL)), NULL};
+    *claims = (struct disk_claims){rules, NULL};
     return claims;
 }
 
 void disk_claims_free(struct disk_claims *claims)
 {
     tdestroy(claims->taken, free);
-    freelocale(claims->unicode);
     free(claims);
 }
 
@@ -87,7 +95,7 @@ static struct taken *take(struct disk_claims *claims, const char *name)
 {
     const size_t length = strlen(name);
     struct taken *wanted = cli_need(calloc(1, sizeof *wanted + (length + 1) * sizeof(wchar_t)));
-    locale_t before = uselocale(claims->unicode);
+    locale_t before = uselocale(unicode);
     mbstowcs(wanted->key, name, length);
     for (wchar_t *c = wanted->key; claims->rules.ignores_case && *c; c++)
         *c = (wchar_t)towupper((wint_t)*c);
